@@ -1,0 +1,1 @@
+//! Parsers and printers for the Hub draughts protocol.
