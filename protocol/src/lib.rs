@@ -1,1 +1,20 @@
 //! Parsers and printers for the Hub draughts protocol.
+
+mod command;
+mod error;
+mod field;
+mod moves;
+mod pdn_fen;
+mod piece;
+mod position;
+mod reply;
+mod row_fen;
+
+pub use command::{Command, GoMode, Level, PositionField, PositionRequest, command_word};
+pub use error::ParseError;
+pub use moves::{MoveText, Separator, SquareName, parse_moves};
+pub use pdn_fen::PdnFen;
+pub use piece::{Color, Piece};
+pub use position::{HubPosition, PositionText};
+pub use reply::{GameResult, Id, Info, Param, ParamKind, Reply};
+pub use row_fen::{Memory, RowFen};
