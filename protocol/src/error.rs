@@ -106,7 +106,15 @@ pub(crate) fn whole<'a, T>(
     text: &'a str,
     mut parser: impl Parser<&'a str, Output = T, Error = Fault<'a>>,
 ) -> Checked<'a, T> {
-    let (rest, value) = parser.parse(text.trim_matches(is_padding)).finish()?;
+    let text = text.trim_matches(is_padding);
+    let (rest, value) = parser
+        .parse(text)
+        .finish()
+        .map_err(|fault| match fault.at {
+            // The empty remainder that nom hands back need not point at the end.
+            "" => Fault::new(&text[text.len()..], fault.cause),
+            _ => fault,
+        })?;
     match rest.trim_start() {
         "" => Ok(value),
         extra => Err(Fault::new(extra, "unexpected text")),

@@ -1,4 +1,4 @@
-//! Parsers and printers for the Hub draughts protocol.
+#![doc = include_str!("../README.md")]
 
 mod command;
 mod error;
