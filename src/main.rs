@@ -1,1 +1,5 @@
+mod cpu;
+mod game;
+mod rules;
+
 fn main() {}

@@ -1,0 +1,93 @@
+//! Run-time choice between portable code and code for x86-64-v3 (POPCNT, BMI, AVX2).
+//!
+//! A function gets the fast instructions only while it is inlined into [`Cpu::run`]. So every
+//! recursive function on the hot path wraps its body in `run`, and whatever it calls is
+//! `#[inline(always)]`.
+
+#![allow(unsafe_code)]
+
+use std::sync::LazyLock;
+
+/// Proof that the processor has some set of instructions.
+pub trait Cpu: Copy + Send + Sync + 'static {
+    /// Calls `work`, which must be an `#[inline(always)]` closure, compiled for those instructions.
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+}
+
+/// Any processor of the target architecture.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Cpu for Portable {
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+/// A processor with the x86-64-v3 instructions. Only [`Modern::detect`] makes one.
+#[derive(Clone, Copy)]
+pub struct Modern(());
+
+impl Modern {
+    /// `DAMKA_CPU=portable` turns detection off, so that both paths can be compared on one machine.
+    pub fn detect() -> Option<Self> {
+        static FOUND: LazyLock<bool> = LazyLock::new(|| {
+            has_modern_instructions()
+                && std::env::var_os("DAMKA_CPU").is_none_or(|name| name != "portable")
+        });
+        (cfg!(target_arch = "x86_64") && *FOUND).then_some(Self(()))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn has_modern_instructions() -> bool {
+    is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("avx2")
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn has_modern_instructions() -> bool {
+    false
+}
+
+impl Cpu for Modern {
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg_attr(
+            target_arch = "x86_64",
+            target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")
+        )]
+        #[inline]
+        unsafe fn with_instructions<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `self` exists only after `detect` has found each of these features.
+        unsafe { with_instructions(work) }
+    }
+}
+
+/// The code path in use, for people comparing speeds.
+pub fn path_name() -> &'static str {
+    if Modern::detect().is_some() {
+        "x86-64-v3"
+    } else {
+        "portable"
+    }
+}
+
+/// Starts loading `item` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}

@@ -1,0 +1,78 @@
+//! A game as a `pos` line. A Hub string in `pos pos=` follows pydraughts' conventions for the variant.
+
+use damka_protocol::{HubPosition, Piece, PositionField, PositionRequest, PositionText};
+
+use super::{Game, GameError, Numbering};
+use crate::rules::{HubDialect, Variant};
+
+impl Game {
+    /// The game that a client asks for, and the numbering in which it expects moves.
+    pub fn from_request(
+        variant: &'static Variant,
+        request: &PositionRequest,
+    ) -> Result<(Self, Numbering), GameError> {
+        let (position, numbering) = match (&request.position, request.field) {
+            (PositionText::Hub(string), PositionField::Pos) => (
+                PositionText::Hub(translated(variant, string)),
+                move_numbering(variant),
+            ),
+            (other, _) => (other.clone(), Numbering::Official),
+        };
+        Ok((
+            Self::replay(variant, &position, &request.moves, numbering)?,
+            numbering,
+        ))
+    }
+
+    /// The whole game for an engine, and the numbering in which it will answer.
+    pub fn position_request(&self, field: PositionField) -> (PositionRequest, Numbering) {
+        let first = self.rewound();
+        let (position, numbering) = match field {
+            PositionField::Fen => (PositionText::Row(first.row_fen()), Numbering::Official),
+            PositionField::Pos => (
+                PositionText::Hub(translated(self.variant, &first.hub_position())),
+                move_numbering(self.variant),
+            ),
+        };
+        let moves = self
+            .moves()
+            .map(|played| self.hub_move(played, numbering))
+            .collect();
+        (
+            PositionRequest {
+                field,
+                position,
+                moves,
+            },
+            numbering,
+        )
+    }
+}
+
+/// From the official string to the client's, and back.
+fn translated(variant: &Variant, string: &HubPosition) -> HubPosition {
+    if variant.notation.hub_dialect != HubDialect::TurnedString {
+        return string.clone();
+    }
+    let swapped = |piece: Piece| Piece {
+        color: piece.color.opponent(),
+        ..piece
+    };
+    let squares = string
+        .squares
+        .iter()
+        .rev()
+        .map(|square| square.map(swapped))
+        .collect();
+    HubPosition {
+        turn: string.turn.opponent(),
+        squares,
+    }
+}
+
+fn move_numbering(variant: &Variant) -> Numbering {
+    match variant.notation.hub_dialect {
+        HubDialect::ReversedRanks => Numbering::ReversedRanks,
+        HubDialect::Official | HubDialect::TurnedString => Numbering::Official,
+    }
+}

@@ -1,0 +1,243 @@
+//! A game of any variant behind one type: its positions, its moves and how they are written.
+
+mod diagram;
+mod hub;
+mod notation;
+mod setup;
+mod squares;
+
+use damka_protocol::{Color, GameResult, MoveText, PositionText};
+
+pub use notation::MoveError;
+pub use setup::SetupError;
+pub use squares::Numbering;
+
+use crate::rules::{self, Bits, Count, DrawCounts, Goal, Variant};
+
+/// Wide enough for every board.
+pub type Position = rules::Position<u128>;
+pub type Move = rules::Move<u128>;
+
+/// A position and the moves played from it. Play may go on after a draw: clients differ on draws.
+#[derive(Clone, Debug)]
+pub struct Game {
+    variant: &'static Variant,
+    now: State,
+    /// Each earlier state, and the move played in it.
+    past: Vec<(State, Move)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct State {
+    position: Position,
+    counts: DrawCounts,
+    move_number: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// `None` for a draw.
+    pub winner: Option<Color>,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    NoMove,
+    NoPiece,
+    FirstKing,
+    Repetition,
+    NoProgress,
+    EndingLimit,
+}
+
+impl Outcome {
+    pub fn result(self) -> GameResult {
+        match self.winner {
+            Some(Color::White) => GameResult::White,
+            Some(Color::Black) => GameResult::Black,
+            None => GameResult::Draw,
+        }
+    }
+}
+
+impl Reason {
+    /// As the protocol and JSON write it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NoMove => "no-move",
+            Self::NoPiece => "no-piece",
+            Self::FirstKing => "first-king",
+            Self::Repetition => "repetition",
+            Self::NoProgress => "no-progress",
+            Self::EndingLimit => "ending-limit",
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum GameError {
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("move {number} of the list: {error}")]
+    Move { number: usize, error: MoveError },
+}
+
+impl Game {
+    pub fn start(variant: &'static Variant) -> Self {
+        Self::from_position(variant, Position::start(variant))
+    }
+
+    /// `position` must be possible in `variant`.
+    pub fn from_position(variant: &'static Variant, position: Position) -> Self {
+        let now = State {
+            position,
+            counts: DrawCounts::new(variant, &position),
+            move_number: 1,
+        };
+        Self {
+            variant,
+            now,
+            past: Vec::new(),
+        }
+    }
+
+    /// The game that `moves` lead to from `position`.
+    pub fn replay(
+        variant: &'static Variant,
+        position: &PositionText,
+        moves: &[MoveText],
+        numbering: Numbering,
+    ) -> Result<Self, GameError> {
+        let mut game = Self::set_up(variant, position)?;
+        for (index, text) in moves.iter().enumerate() {
+            let found = game
+                .find(text, numbering)
+                .map_err(|error| GameError::Move {
+                    number: index + 1,
+                    error,
+                })?;
+            game.play(found);
+        }
+        Ok(game)
+    }
+
+    pub fn variant(&self) -> &'static Variant {
+        self.variant
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.now.position
+    }
+
+    pub fn turn(&self) -> Color {
+        self.now.position.turn
+    }
+
+    pub fn counts(&self) -> DrawCounts {
+        self.now.counts
+    }
+
+    /// From 1, raised after the second player moves.
+    pub fn move_number(&self) -> u32 {
+        self.now.move_number
+    }
+
+    /// The moves played so far.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> {
+        self.past.iter().map(|&(_, played)| played)
+    }
+
+    /// The game as it was before its first move.
+    pub fn rewound(&self) -> Self {
+        Self {
+            variant: self.variant,
+            now: self.past.first().map_or(self.now, |&(first, _)| first),
+            past: Vec::new(),
+        }
+    }
+
+    /// A game that starts where this one stands.
+    pub fn without_history(&self) -> Self {
+        Self {
+            variant: self.variant,
+            now: self.now,
+            past: Vec::new(),
+        }
+    }
+
+    /// The earlier positions that could come again, oldest first.
+    pub fn repeatable_positions(&self) -> impl Iterator<Item = &Position> {
+        let first = self
+            .past
+            .len()
+            .saturating_sub(self.now.counts.quiet_plies.into());
+        self.past[first..].iter().map(|(state, _)| &state.position)
+    }
+
+    pub fn legal_moves(&self) -> Vec<Move> {
+        rules::legal_moves(self.variant, self.position())
+    }
+
+    /// `played` must be legal.
+    pub fn play(&mut self, played: Move) {
+        let before = self.now;
+        let position = before.position.play(self.variant, played);
+        self.now = State {
+            position,
+            counts: before
+                .counts
+                .after(self.variant, &before.position, played, &position),
+            move_number: before
+                .move_number
+                .saturating_add((position.turn == self.variant.first).into()),
+        };
+        self.past.push((before, played));
+    }
+
+    /// How the game stands in its present position. A win on the last counted ply beats the draw.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let position = self.position();
+        let stuck = |color: Color, reason| {
+            let winner = if self.variant.goal == Goal::GiveAway {
+                color
+            } else {
+                color.opponent()
+            };
+            Some(Outcome {
+                winner: Some(winner),
+                reason,
+            })
+        };
+        let drawn = |reason| {
+            Some(Outcome {
+                winner: None,
+                reason,
+            })
+        };
+
+        if position.is_broken_through(self.variant) {
+            let crowned = position.piece_on(position.kings.lowest())?.color;
+            return stuck(crowned.opponent(), Reason::FirstKing);
+        }
+        for color in [self.turn(), self.turn().opponent()] {
+            if position.pieces(color).is_empty() {
+                return stuck(color, Reason::NoPiece);
+            }
+        }
+        if self.legal_moves().is_empty() {
+            return stuck(self.turn(), Reason::NoMove);
+        }
+        let occurrences = 1 + self
+            .repeatable_positions()
+            .filter(|&earlier| earlier == position)
+            .count();
+        if occurrences >= self.variant.draws.repetitions {
+            return drawn(Reason::Repetition);
+        }
+        match self.now.counts.exhausted(self.variant)? {
+            Count::Quiet => drawn(Reason::NoProgress),
+            Count::Ending => drawn(Reason::EndingLimit),
+        }
+    }
+}

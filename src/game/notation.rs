@@ -1,0 +1,218 @@
+//! Between written moves and legal ones.
+
+use damka_protocol::{MoveText, Separator, SquareName};
+
+use super::squares::{self, Numbering};
+use super::{Game, Move};
+use crate::rules::{Bits, Fit, Square, route, route_fit};
+
+/// The most moves that a message lists.
+const MOST_LISTED: usize = 12;
+
+#[derive(Debug, thiserror::Error)]
+pub enum MoveError {
+    #[error("{text} is illegal in {variant} draughts: {reason}")]
+    Illegal {
+        text: MoveText,
+        variant: &'static str,
+        reason: String,
+    },
+    #[error("{text} is ambiguous: it fits {candidates}")]
+    Ambiguous { text: MoveText, candidates: String },
+}
+
+impl Game {
+    /// The one legal move that `text` stands for, in Hub form or in short or long PDN.
+    pub fn find(&self, text: &MoveText, numbering: Numbering) -> Result<Move, MoveError> {
+        let illegal = |reason| MoveError::Illegal {
+            text: text.clone(),
+            variant: self.variant.name,
+            reason,
+        };
+        let written = text
+            .squares()
+            .iter()
+            .map(|&name| {
+                numbering
+                    .square(self.variant, name)
+                    .ok_or_else(|| illegal(format!("there is no square {name}")))
+            })
+            .collect::<Result<Vec<_>, _>>()?;
+        let legal = self.legal_moves();
+        // Books write captures with a dash too, but nobody writes a quiet move as a capture.
+        let claims_capture = matches!(text.separator(), Separator::Cross | Separator::Colon);
+        if claims_capture && legal.first().is_some_and(|first| !first.is_capture()) {
+            return Err(illegal(format!("{} has no capture", self.turn())));
+        }
+        if let Some(&found) = legal
+            .iter()
+            .find(|&&candidate| is_hub_form(candidate, &written))
+        {
+            return Ok(found);
+        }
+        match self.best_fits(&legal, &written)[..] {
+            [found] => Ok(found),
+            [] => Err(illegal(self.why_illegal(&legal, text, &written, numbering))),
+            ref several => Err(MoveError::Ambiguous {
+                text: text.clone(),
+                candidates: self.list(several, &legal, numbering, " and "),
+            }),
+        }
+    }
+
+    /// The moves that have `written` as their whole route or, if there are none, as a part of it.
+    fn best_fits(&self, legal: &[Move], written: &[Square]) -> Vec<Move> {
+        let (mut best, mut found) = (Fit::Partial, Vec::new());
+        for &candidate in legal {
+            let fit = route_fit(self.variant, self.position(), candidate, written);
+            if fit > best {
+                best = fit;
+                found.clear();
+            }
+            if fit == best {
+                found.push(candidate);
+            }
+        }
+        found
+    }
+
+    fn why_illegal(
+        &self,
+        legal: &[Move],
+        text: &MoveText,
+        written: &[Square],
+        numbering: Numbering,
+    ) -> String {
+        let (turn, position) = (self.turn(), self.position());
+        let (Some(&from), Some(name), Some(first)) =
+            (written.first(), text.squares().first(), legal.first())
+        else {
+            return format!("{turn} has no move, and the game is over");
+        };
+        if !position.own.has(from) {
+            return format!("{turn} is to move, and has no piece on {name}");
+        }
+        if first.is_capture() {
+            return format!(
+                "a capture is due: {}",
+                self.list(legal, legal, numbering, " or ")
+            );
+        }
+        let own: Vec<_> = legal
+            .iter()
+            .copied()
+            .filter(|candidate| candidate.from == from)
+            .collect();
+        if (position.kings & !position.free_kings(self.variant)).has(from) {
+            format!("the king on {name} has moved too often in a row")
+        } else if own.is_empty() {
+            format!("the piece on {name} is blocked")
+        } else {
+            format!(
+                "that piece can play {}",
+                self.list(&own, legal, numbering, " or ")
+            )
+        }
+    }
+
+    fn list(&self, moves: &[Move], legal: &[Move], numbering: Numbering, joint: &str) -> String {
+        let text = |&listed| match numbering {
+            Numbering::Official => self.pdn_move_among(listed, legal),
+            Numbering::ReversedRanks => self.hub_move(listed, numbering),
+        };
+        let mut texts: Vec<_> = moves
+            .iter()
+            .take(MOST_LISTED)
+            .map(|listed| text(listed).to_string())
+            .collect();
+        if moves.len() > MOST_LISTED {
+            texts.push(format!("{} more", moves.len() - MOST_LISTED));
+        }
+        texts.join(joint)
+    }
+
+    /// Origin, destination, then the captured squares in ascending order. It does not depend on the position.
+    pub fn hub_move(&self, played: Move, numbering: Numbering) -> MoveText {
+        let name = |square| numbering.name(self.variant, square);
+        let mut captured: Vec<SquareName> = played.captured.squares().map(name).collect();
+        captured.sort();
+        let separator = if played.is_capture() {
+            Separator::Cross
+        } else {
+            Separator::Dash
+        };
+        MoveText::new(
+            [name(played.from), name(played.to)]
+                .into_iter()
+                .chain(captured),
+            separator,
+        )
+    }
+
+    /// A legal move in PDN: long exactly where another has the same ends.
+    pub fn pdn_move(&self, played: Move) -> MoveText {
+        let rivals = if played.is_capture() {
+            self.legal_moves()
+        } else {
+            Vec::new()
+        };
+        self.pdn_move_among(played, &rivals)
+    }
+
+    /// [`Game::pdn_move`] for callers that already have the legal moves.
+    pub fn pdn_move_among(&self, played: Move, legal: &[Move]) -> MoveText {
+        let name = |square| squares::pdn_name(self.variant, square);
+        let separator = if played.is_capture() {
+            self.variant.notation.capture_separator
+        } else {
+            Separator::Dash
+        };
+        if legal
+            .iter()
+            .any(|&other| other != played && (other.from, other.to) == (played.from, played.to))
+        {
+            MoveText::new(
+                route(self.variant, self.position(), played)
+                    .into_iter()
+                    .map(name),
+                separator,
+            )
+        } else {
+            MoveText::new([name(played.from), name(played.to)], separator)
+        }
+    }
+
+    /// A sequence of legal moves from here, in PDN.
+    pub fn pdn_line(&self, line: &[Move]) -> Vec<MoveText> {
+        let mut game = self.without_history();
+        let write = |&played| {
+            let text = game.pdn_move(played);
+            game.play(played);
+            text
+        };
+        line.iter().map(write).collect()
+    }
+
+    /// The legal moves by origin, destination and captured squares, as people expect them listed.
+    pub fn sorted_moves(&self) -> Vec<Move> {
+        let mut legal = self.legal_moves();
+        legal.sort_by_cached_key(|&listed| {
+            self.hub_move(listed, Numbering::Official)
+                .squares()
+                .to_vec()
+        });
+        legal
+    }
+}
+
+fn is_hub_form(candidate: Move, written: &[Square]) -> bool {
+    let [from, to, captured @ ..] = written else {
+        return false;
+    };
+    (*from, *to) == (candidate.from, candidate.to)
+        && captured.len() == candidate.captured.count() as usize
+        && captured
+            .iter()
+            .fold(0, |set, &square| set | u128::of(square))
+            == candidate.captured
+}

@@ -1,0 +1,210 @@
+//! The move counts that draw a game. Repetition needs the history, so its keepers check that.
+
+use super::bits::Bits;
+use super::board::{LEFT, RIGHT};
+use super::moves::Move;
+use super::position::Position;
+use super::variant::Variant;
+
+#[derive(Clone, Copy, Debug)]
+pub struct DrawRules {
+    /// The occurrence of a position that draws.
+    pub repetitions: usize,
+    /// Plies in a row without a capture or a man's step forward.
+    pub quiet_plies: u16,
+    /// The first that fits the material applies. No two have the same number of plies.
+    pub endings: &'static [Ending],
+    /// Plies, in a row or not, for which a lone king may hold the long diagonal against three pieces.
+    pub long_diagonal_plies: Option<u16>,
+}
+
+/// Material that must be converted within so many plies of arising.
+#[derive(Clone, Copy, Debug)]
+pub struct Ending {
+    pub material: Material,
+    pub plies: u16,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Material {
+    AgainstLoneKing {
+        fewest_pieces: u32,
+        most_pieces: u32,
+        fewest_kings: u32,
+    },
+    /// Unlike the others, this count starts again at every capture and crowning.
+    KingsOnBothSides {
+        most_pieces: u32,
+    },
+    OnePieceEach,
+}
+
+impl Material {
+    #[inline(always)]
+    fn fits<B: Bits>(self, position: &Position<B>) -> bool {
+        match self {
+            Self::AgainstLoneKing {
+                fewest_pieces,
+                most_pieces,
+                fewest_kings,
+            } => lone_king_and_attackers(position).is_some_and(
+                #[inline(always)]
+                |(_, attackers)| {
+                    (fewest_pieces..=most_pieces).contains(&attackers.count())
+                        && (attackers & position.kings).count() >= fewest_kings
+                },
+            ),
+            Self::KingsOnBothSides { most_pieces } => {
+                (position.own & position.kings).any()
+                    && (position.enemy & position.kings).any()
+                    && (position.own | position.enemy).count() <= most_pieces
+            }
+            Self::OnePieceEach => position.own.count() == 1 && position.enemy.count() == 1,
+        }
+    }
+}
+
+#[inline(always)]
+fn lone_king_and_attackers<B: Bits>(position: &Position<B>) -> Option<(B, B)> {
+    let (own, enemy) = (position.own, position.enemy);
+    if own.without_lowest().is_empty() && (own & position.kings).any() {
+        Some((own, enemy))
+    } else if enemy.without_lowest().is_empty() && (enemy & position.kings).any() {
+        Some((enemy, own))
+    } else {
+        None
+    }
+}
+
+/// Which count has drawn a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    Quiet,
+    Ending,
+}
+
+/// How far each of a variant's counts has run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DrawCounts {
+    pub quiet_plies: u16,
+    pub ending_plies: u16,
+    pub long_diagonal_plies: u16,
+    /// The length of the ending under way, which also tells the endings apart.
+    ending_limit: u16,
+}
+
+const NO_ENDING: u16 = u16::MAX;
+
+impl DrawCounts {
+    /// The counts of a position that has only just arisen.
+    pub fn new<B: Bits>(variant: &Variant, position: &Position<B>) -> Self {
+        let ending_limit = ending_of(variant, position).map_or(NO_ENDING, |ending| ending.plies);
+        Self {
+            quiet_plies: 0,
+            ending_plies: 0,
+            long_diagonal_plies: 0,
+            ending_limit,
+        }
+    }
+
+    /// The same counts with no ending under way.
+    pub fn without_ending(self) -> Self {
+        Self {
+            ending_plies: 0,
+            long_diagonal_plies: 0,
+            ending_limit: NO_ENDING,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    pub fn in_ending(self) -> bool {
+        self.ending_limit != NO_ENDING
+    }
+
+    /// The counts once `played` has led from `before` to `after`.
+    #[inline(always)]
+    pub fn after<B: Bits>(
+        mut self,
+        variant: &Variant,
+        before: &Position<B>,
+        played: Move<B>,
+        after: &Position<B>,
+    ) -> Self {
+        let sideways = !variant.board.dark_only
+            && (played.to == played.from.offset(LEFT) || played.to == played.from.offset(RIGHT));
+        let reversible = !played.is_capture() & (before.kings.has(played.from) | sideways);
+        self.quiet_plies = if reversible {
+            self.quiet_plies.saturating_add(1)
+        } else {
+            0
+        };
+
+        // Every counted ending has a king or very few pieces, which spares most nodes the rest.
+        if variant.draws.endings.is_empty()
+            || (variant.board.dark_only && (before.kings | after.kings).is_empty())
+        {
+            return self;
+        }
+        if self.in_ending() {
+            self.ending_plies = self.ending_plies.saturating_add(1);
+            if variant.draws.long_diagonal_plies.is_some()
+                && holds_long_diagonal(variant, before)
+                && holds_long_diagonal(variant, after)
+            {
+                self.long_diagonal_plies = self.long_diagonal_plies.saturating_add(1);
+            }
+        }
+        if played.is_capture() {
+            self.long_diagonal_plies = 0;
+        }
+        if played.is_capture() || after.kings.count() != before.kings.count() {
+            let (limit, restarts) = match ending_of(variant, after) {
+                Some(ending) => (
+                    ending.plies,
+                    matches!(ending.material, Material::KingsOnBothSides { .. }),
+                ),
+                None => (NO_ENDING, false),
+            };
+            if restarts || limit != self.ending_limit {
+                self.ending_plies = 0;
+                self.ending_limit = limit;
+            }
+        }
+        self
+    }
+
+    /// The count that has run out, if any. A side without a move has lost all the same.
+    #[inline(always)]
+    pub fn exhausted(self, variant: &Variant) -> Option<Count> {
+        let draws = &variant.draws;
+        if self.ending_plies >= self.ending_limit && self.in_ending()
+            || matches!(draws.long_diagonal_plies, Some(limit) if self.long_diagonal_plies >= limit)
+        {
+            Some(Count::Ending)
+        } else if self.quiet_plies >= draws.quiet_plies {
+            Some(Count::Quiet)
+        } else {
+            None
+        }
+    }
+}
+
+#[inline(always)]
+fn ending_of<'a, B: Bits>(variant: &'a Variant, position: &Position<B>) -> Option<&'a Ending> {
+    variant.draws.endings.iter().find(
+        #[inline(always)]
+        |ending| ending.material.fits(position),
+    )
+}
+
+/// Whether a lone king is alone on the long diagonal, against three pieces of which one is a king.
+#[inline(always)]
+fn holds_long_diagonal<B: Bits>(variant: &Variant, position: &Position<B>) -> bool {
+    let Some((lone_king, attackers)) = lone_king_and_attackers(position) else {
+        return false;
+    };
+    attackers.count() == 3
+        && (attackers & position.kings).any()
+        && (lone_king | attackers) & B::narrow(variant.board.long_diagonal) == lone_king
+}

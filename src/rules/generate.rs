@@ -1,0 +1,131 @@
+//! The legal moves of a position: its captures if it has any, or else its quiet moves.
+
+use std::ops::Range;
+
+use damka_protocol::Color;
+
+use super::bits::{Bits, Step};
+use super::board::{DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT};
+use super::capture::{can_capture, push_captures};
+use super::dispatch::{Job, Rules, dispatch};
+use super::moves::{Move, MoveStack};
+use super::position::Position;
+use super::variant::Variant;
+
+/// Pushes the legal moves, always in the same order, and says where they lie on the stack.
+#[inline(always)]
+pub fn generate<R: Rules>(
+    rules: R,
+    position: &Position<R::Bits>,
+    stack: &mut MoveStack<R::Bits>,
+) -> Range<usize> {
+    let variant = rules.variant();
+    let start = stack.top();
+    if position.is_broken_through(variant) {
+        return start..start;
+    }
+    if can_capture(variant, position) {
+        push_captures(rules, position, stack);
+    } else {
+        push_quiet_moves(variant, position, stack);
+    }
+    start..stack.top()
+}
+
+/// For a position without captures.
+#[inline(always)]
+pub fn push_quiet_moves<B: Bits>(
+    variant: &Variant,
+    position: &Position<B>,
+    stack: &mut MoveStack<B>,
+) {
+    let empty = position.empty(variant);
+    let men = position.own & !position.kings;
+    stack.push_quiet(
+        #[inline(always)]
+        |moves| {
+            each_man_step(
+                variant,
+                position.turn,
+                #[inline(always)]
+                |step| {
+                    for to in (men.rotated(step) & empty).squares() {
+                        moves.push(to.offset(-step), to);
+                    }
+                },
+            );
+            for from in position.free_kings(variant).squares() {
+                let mut reach = B::NONE;
+                variant.board.move_lines().each_step(
+                    #[inline(always)]
+                    |step| {
+                        reach |= if variant.kings_fly {
+                            B::ray(from, step, empty)
+                        } else {
+                            B::of(from).shifted(step) & empty
+                        };
+                    },
+                );
+                for to in reach.squares() {
+                    moves.push(from, to);
+                }
+            }
+        },
+    );
+}
+
+/// Whether a position without captures has a move, for less than the cost of listing them.
+#[inline(always)]
+pub fn has_quiet_move<B: Bits>(variant: &Variant, position: &Position<B>) -> bool {
+    let men = position.own & !position.kings;
+    let empty = position.empty(variant);
+    let mut reach = B::NONE;
+    each_man_step(
+        variant,
+        position.turn,
+        #[inline(always)]
+        |step| reach |= men.rotated(step),
+    );
+    if (reach & empty).is_empty() {
+        let kings = position.free_kings(variant);
+        variant.board.move_lines().each_step(
+            #[inline(always)]
+            |step| reach |= kings.shifted(step),
+        );
+    }
+    (reach & empty).any()
+}
+
+/// The steps of a man of `color`. Men are never on their last row, so rotating them by one is safe.
+#[inline(always)]
+pub fn each_man_step(variant: &Variant, color: Color, mut visit: impl FnMut(Step)) {
+    let white = color == Color::White;
+    if variant.board.dark_only {
+        visit(if white { UP_LEFT } else { DOWN_RIGHT });
+        visit(if white { UP_RIGHT } else { DOWN_LEFT });
+    } else {
+        visit(if white { UP } else { DOWN });
+        visit(LEFT);
+        visit(RIGHT);
+    }
+}
+
+/// The legal moves, for code off the hot path. They come from the generator that the search uses.
+pub fn legal_moves(variant: &'static Variant, position: &Position<u128>) -> Vec<Move<u128>> {
+    struct List<'a>(&'a Position<u128>);
+
+    impl Job for List<'_> {
+        type Output = Vec<Move<u128>>;
+
+        fn run<R: Rules>(self, rules: R) -> Self::Output {
+            let mut stack = MoveStack::default();
+            let list = rules.run(
+                #[inline(always)]
+                || generate(rules, &self.0.resized(), &mut stack),
+            );
+            stack[list].iter().map(|found| found.resized()).collect()
+        }
+    }
+
+    dispatch(variant, List(position))
+}

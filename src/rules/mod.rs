@@ -1,0 +1,27 @@
+//! The rules of play, for every variant, on bitboards. Nothing here reads or writes text.
+
+mod bits;
+mod board;
+mod capture;
+mod catalogue;
+mod dispatch;
+mod draw;
+mod generate;
+mod moves;
+mod perft;
+mod position;
+mod route;
+mod variant;
+
+pub use bits::{Bits, Square};
+pub use board::Board;
+pub use capture::{can_capture, push_captures};
+pub use catalogue::VARIANTS;
+pub use dispatch::{Job, Rules, dispatch};
+pub use draw::{Count, DrawCounts};
+pub use generate::{each_man_step, generate, has_quiet_move, legal_moves, push_quiet_moves};
+pub use moves::{Move, MoveStack};
+pub use perft::perft;
+pub use position::{KingRun, Position};
+pub use route::{Fit, route, route_fit};
+pub use variant::{Goal, HubDialect, Variant};

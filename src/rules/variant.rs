@@ -1,0 +1,128 @@
+//! What a variant consists of. The variants themselves are in [`super::catalogue`].
+
+use std::ops::Range;
+
+use damka_protocol::Color;
+
+use super::board::{Board, Lines};
+use super::draw::DrawRules;
+
+/// The rules and conventions of one game. Ask it about a rule, never about its name.
+#[derive(Debug)]
+pub struct Variant {
+    pub name: &'static str,
+    /// What Hub clients call it, where that differs.
+    pub hub_alias: Option<&'static str>,
+    pub aliases: &'static [&'static str],
+    pub compiled: Compiled,
+
+    pub board: Board,
+    /// The rows that each side's men start on, counted from its own edge.
+    pub start_ranks: Range<u8>,
+    pub first: Color,
+    pub goal: Goal,
+
+    pub capture_lines: Lines,
+    pub men_capture_backwards: bool,
+    pub men_capture_kings: bool,
+    pub kings_fly: bool,
+    pub landing: Landing,
+    pub precedence: Precedence,
+    /// A man that reaches the last row in a capture goes on as a king. Otherwise it is crowned only if it ends there.
+    pub crowns_in_passing: bool,
+    pub removal: Removal,
+    /// The most quiet moves in a row with one king, for a side that still has a man.
+    pub king_run_limit: Option<u8>,
+    pub draws: DrawRules,
+
+    pub notation: Notation,
+}
+
+impl Variant {
+    pub fn hub_name(&self) -> &'static str {
+        self.hub_alias.unwrap_or(self.name)
+    }
+}
+
+impl PartialEq for Variant {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// Which copy of the generic code plays a variant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compiled {
+    International,
+    English,
+    /// One that reads the rules at run time.
+    Shared,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// A side without a move loses.
+    LastMove,
+    /// The first king wins; before that, a side without a move loses.
+    FirstKing,
+    /// A side without a move wins.
+    GiveAway,
+}
+
+/// Where a flying king may stop after a jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Landing {
+    Anywhere,
+    /// Directly behind every piece that it takes.
+    Behind,
+    /// Directly behind the last piece taken, if that is a king.
+    BehindLastKing,
+}
+
+/// Which captures must be preferred.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precedence {
+    Free,
+    WithKing,
+    MostPieces,
+    MostPiecesThenKings,
+    /// Most pieces, then with a king, then most kings, then the kings met earliest.
+    MostPiecesThenEarliestKings,
+    /// Highest value, a king being just under two men; then with a king.
+    Value,
+}
+
+/// When captured pieces leave the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Removal {
+    /// After the move, so that they block the capturing piece.
+    AtEnd,
+    /// After each jump. `may_reverse` lets a king turn straight back over the emptied square.
+    AtOnce { may_reverse: bool },
+}
+
+/// How squares, moves and results are written.
+#[derive(Clone, Copy, Debug)]
+pub struct Notation {
+    /// The PDN `GameType` number, if one is assigned.
+    pub game_type: Option<u8>,
+    pub algebraic: bool,
+    /// White's near left corner is a light square. The bits hold the mirror image, which plays the same.
+    pub mirrored: bool,
+    /// Square 1 is on White's side.
+    pub numbered_from_white: bool,
+    pub capture_separator: damka_protocol::Separator,
+    /// A win is `2-0` rather than `1-0`.
+    pub two_point_wins: bool,
+    pub hub_dialect: HubDialect,
+}
+
+/// How pydraughts writes a variant in `pos pos=` and in the moves that follow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HubDialect {
+    Official,
+    /// The string has the colours swapped and the board turned round; moves keep the official numbers.
+    TurnedString,
+    /// The string is official; moves number the ranks from White's side.
+    ReversedRanks,
+}
