@@ -1,5 +1,14 @@
+//! A draughts engine and match runner. `docs/architecture.md` describes the modules.
+
+mod cli;
 mod cpu;
+mod engine;
+mod eval;
+mod front;
 mod game;
 mod rules;
+mod search;
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

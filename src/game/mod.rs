@@ -12,7 +12,7 @@ pub use notation::MoveError;
 pub use setup::SetupError;
 pub use squares::Numbering;
 
-use crate::rules::{self, Bits, Count, DrawCounts, Goal, Variant};
+use crate::rules::{self, Bits, DrawCounts, Goal, Variant};
 
 /// Wide enough for every board.
 pub type Position = rules::Position<u128>;
@@ -195,6 +195,14 @@ impl Game {
         self.past.push((before, played));
     }
 
+    /// A game that starts where `played` leads.
+    pub fn after(&self, played: Move) -> Self {
+        let mut game = self.without_history();
+        game.play(played);
+        game.past.clear();
+        game
+    }
+
     /// How the game stands in its present position. A win on the last counted ply beats the draw.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = self.position();
@@ -235,9 +243,12 @@ impl Game {
         if occurrences >= self.variant.draws.repetitions {
             return drawn(Reason::Repetition);
         }
-        match self.now.counts.exhausted(self.variant)? {
-            Count::Quiet => drawn(Reason::NoProgress),
-            Count::Ending => drawn(Reason::EndingLimit),
+        if self.now.counts.ending_plies_left(self.variant) == 0 {
+            return drawn(Reason::EndingLimit);
         }
+        if self.now.counts.plies_left(self.variant) == 0 {
+            return drawn(Reason::NoProgress);
+        }
+        None
     }
 }

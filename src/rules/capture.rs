@@ -104,7 +104,7 @@ impl<B: Bits> Hopper<B> {
         match step {
             _ if variant.men_capture_backwards => self.prey,
             LEFT | RIGHT => self.prey,
-            ..0 => self.prey & self.up,
+            ..LEFT => self.prey & self.up,
             _ => self.prey & self.down,
         }
     }

@@ -76,13 +76,6 @@ fn lone_king_and_attackers<B: Bits>(position: &Position<B>) -> Option<(B, B)> {
     }
 }
 
-/// Which count has drawn a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Count {
-    Quiet,
-    Ending,
-}
-
 /// How far each of a variant's counts has run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DrawCounts {
@@ -174,18 +167,26 @@ impl DrawCounts {
         self
     }
 
-    /// The count that has run out, if any. A side without a move has lost all the same.
+    /// Plies until the first count runs out, if nothing restarts it. At zero the game is drawn,
+    /// unless the side to move has no move.
     #[inline(always)]
-    pub fn exhausted(self, variant: &Variant) -> Option<Count> {
-        let draws = &variant.draws;
-        if self.ending_plies >= self.ending_limit && self.in_ending()
-            || matches!(draws.long_diagonal_plies, Some(limit) if self.long_diagonal_plies >= limit)
-        {
-            Some(Count::Ending)
-        } else if self.quiet_plies >= draws.quiet_plies {
-            Some(Count::Quiet)
+    pub fn plies_left(self, variant: &Variant) -> u16 {
+        let quiet = variant.draws.quiet_plies.saturating_sub(self.quiet_plies);
+        if variant.draws.endings.is_empty() {
+            quiet
         } else {
-            None
+            quiet.min(self.ending_plies_left(variant))
+        }
+    }
+
+    #[inline(always)]
+    pub fn ending_plies_left(self, variant: &Variant) -> u16 {
+        let left = self.ending_limit.saturating_sub(self.ending_plies);
+        match variant.draws.long_diagonal_plies {
+            Some(limit) if self.long_diagonal_plies > 0 => {
+                left.min(limit.saturating_sub(self.long_diagonal_plies))
+            }
+            _ => left,
         }
     }
 }

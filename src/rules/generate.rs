@@ -34,11 +34,7 @@ pub fn generate<R: Rules>(
 
 /// For a position without captures.
 #[inline(always)]
-pub fn push_quiet_moves<B: Bits>(
-    variant: &Variant,
-    position: &Position<B>,
-    stack: &mut MoveStack<B>,
-) {
+fn push_quiet_moves<B: Bits>(variant: &Variant, position: &Position<B>, stack: &mut MoveStack<B>) {
     let empty = position.empty(variant);
     let men = position.own & !position.kings;
     stack.push_quiet(

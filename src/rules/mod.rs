@@ -14,12 +14,11 @@ mod route;
 mod variant;
 
 pub use bits::{Bits, Square};
-pub use board::Board;
 pub use capture::{can_capture, push_captures};
 pub use catalogue::VARIANTS;
 pub use dispatch::{Job, Rules, dispatch};
-pub use draw::{Count, DrawCounts};
-pub use generate::{each_man_step, generate, has_quiet_move, legal_moves, push_quiet_moves};
+pub use draw::DrawCounts;
+pub use generate::{each_man_step, generate, has_quiet_move, legal_moves};
 pub use moves::{Move, MoveStack};
 pub use perft::perft;
 pub use position::{KingRun, Position};

@@ -42,6 +42,12 @@ impl Variant {
     pub fn hub_name(&self) -> &'static str {
         self.hub_alias.unwrap_or(self.name)
     }
+
+    /// Whether a lone king usually escapes two.
+    #[inline(always)]
+    pub fn kings_are_elusive(&self) -> bool {
+        self.kings_fly && self.landing == Landing::Anywhere && self.capture_lines == Lines::Diagonal
+    }
 }
 
 impl PartialEq for Variant {

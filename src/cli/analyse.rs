@@ -1,0 +1,158 @@
+//! `damka analyse`
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::RangeInclusive;
+
+use clap::builder::RangedI64ValueParser;
+use serde_json::json;
+
+use super::positions::{Positions, status, strings};
+use crate::engine::{
+    Control, DEFAULT_TABLE_SIZE, Engine, GREATEST_DEPTH, LINES, Limits, Line, Purpose, Report,
+    Request, TABLE_SIZES, THREADS, distance,
+};
+use crate::game::{Game, Numbering};
+use crate::rules::Variant;
+
+/// Seconds, when no limit is given.
+const DEFAULT_TIME: f64 = 1.0;
+
+/// Find the best move and its score, in men, for the side to move
+#[derive(clap::Args)]
+#[command(
+    alias = "analyze",
+    after_help = "Example:\n  damka analyse --moves \"32-28 18-23 37-32\" --lines 3"
+)]
+pub struct Arguments {
+    #[command(flatten)]
+    positions: Positions,
+    /// Stop after this many plies
+    #[arg(long, value_name = "N", value_parser = within(1..=GREATEST_DEPTH))]
+    depth: Option<u32>,
+    /// Stop after this many nodes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Stop after this long [default: 1, if there is no other limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<f64>,
+    /// How many best moves to show
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(LINES))]
+    lines: u32,
+    /// How many threads search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(THREADS))]
+    threads: u32,
+    /// The hash table takes 2^N times 16 bytes
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_TABLE_SIZE, value_parser = within(TABLE_SIZES))]
+    tt_size: u32,
+}
+
+fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
+    RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.replace(',', ".").parse().ok();
+    seconds
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("expected a number of seconds, such as 0.5")
+}
+
+pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
+    let mut engine = Engine::new(arguments.tt_size)?;
+    engine.set_threads(arguments.threads);
+    let mut limits = Limits {
+        depth: arguments.depth,
+        nodes: arguments.nodes,
+        move_time: arguments.time,
+        clock: None,
+    };
+    if limits.is_unbounded() {
+        limits.move_time = Some(DEFAULT_TIME);
+    }
+    let (json, piped) = (arguments.positions.json, arguments.positions.are_piped());
+    let shows_progress = !json && !piped && io::stderr().is_terminal();
+    arguments.positions.each(variant, |game| {
+        engine.forget();
+        let control = &Control::default();
+        let request = Request {
+            game,
+            limits,
+            purpose: Purpose::Analyse,
+            lines: arguments.lines as usize,
+            control,
+        };
+        let report = engine.search(&request, &mut |report| {
+            if shows_progress && report.time.as_millis() >= 100 {
+                let _ = writeln!(
+                    io::stderr(),
+                    "depth {:>2}  {}",
+                    report.depth,
+                    line_text(game, &report.lines[0])
+                );
+            }
+        });
+        let text = match report {
+            _ if json => as_json(game, report.as_ref()),
+            None => status(game),
+            Some(report) if piped => report
+                .lines
+                .iter()
+                .map(|line| line_text(game, line))
+                .collect::<Vec<_>>()
+                .join("  |  "),
+            Some(report) => as_text(game, &report),
+        };
+        Ok(writeln!(io::stdout(), "{text}")?)
+    })
+}
+
+fn line_text(game: &Game, line: &Line) -> String {
+    let score = match distance(line.score) {
+        Some(plies) => format!(
+            "{} in {plies} {}",
+            if line.score > 0 { "win" } else { "loss" },
+            if plies == 1 { "ply" } else { "plies" }
+        ),
+        None => format!("{:+.2}", line.score_in_men()),
+    };
+    format!("{score}  {}", strings(game.pdn_line(&line.moves)).join(" "))
+}
+
+fn as_text(game: &Game, report: &Report) -> String {
+    let mut text = format!(
+        "{}. Best move: {}\n",
+        status(game),
+        game.pdn_move(report.lines[0].moves[0])
+    );
+    for line in &report.lines {
+        text += &format!("  {}\n", line_text(game, line));
+    }
+    text + &format!(
+        "Depth {}, {} nodes in {:.2} s",
+        report.depth,
+        report.nodes,
+        report.time.as_secs_f64()
+    )
+}
+
+fn as_json(game: &Game, report: Option<&Report>) -> String {
+    let lines = report.map_or(&[][..], |report| &report.lines);
+    let best = lines.first().map(|line| line.moves[0]);
+    let final_score = game
+        .outcome()
+        .and_then(|outcome| outcome.winner)
+        .map(|winner| if winner == game.turn() { 100.0 } else { -100.0 });
+    let describe = |line: &Line| json!({ "score": line.score_in_men(), "pv": strings(game.pdn_line(&line.moves)) });
+    json!({
+        "variant": game.variant().name,
+        "fen": game.row_fen().to_string(),
+        "move": best.map(|best| game.pdn_move(best).to_string()),
+        "hub": best.map(|best| game.hub_move(best, Numbering::Official).to_string()),
+        "score": lines.first().map(Line::score_in_men).or(final_score),
+        "depth": report.map_or(0, |report| report.depth),
+        "nodes": report.map_or(0, |report| report.nodes),
+        "time": report.map_or(0.0, |report| report.time.as_secs_f64()),
+        "lines": lines.iter().map(describe).collect::<Vec<_>>(),
+    })
+    .to_string()
+}

@@ -1,0 +1,78 @@
+//! The command line: a file for each subcommand.
+
+mod analyse;
+mod bench;
+mod hub;
+mod logging;
+mod moves;
+mod perft;
+mod positions;
+
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::rules::Variant;
+
+/// A draughts engine. With no command it speaks the Hub protocol on standard input and output.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:\n  damka analyse W:W31-50:B1-20 --time 2"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The rules to play by [default: international]
+    #[arg(long, global = true, value_name = "NAME", value_parser = Variant::named)]
+    variant: Option<&'static Variant>,
+    /// Append a log, protocol lines included, to this file. RUST_LOG sets the level
+    #[arg(long, global = true, value_name = "FILE", env = "DAMKA_LOG_FILE")]
+    log_file: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Hub(hub::Arguments),
+    Analyse(analyse::Arguments),
+    Moves(moves::Arguments),
+    Perft(perft::Arguments),
+    Bench(bench::Arguments),
+}
+
+pub fn run() -> ExitCode {
+    match perform(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(arguments: Arguments) -> anyhow::Result<()> {
+    logging::start(arguments.log_file.as_deref())?;
+    let variant = arguments.variant.unwrap_or(Variant::international());
+    match arguments.command.unwrap_or(Command::Hub(hub::Arguments {})) {
+        Command::Hub(_) => hub::run(variant),
+        Command::Analyse(arguments) => analyse::run(&arguments, variant),
+        Command::Moves(arguments) => moves::run(&arguments, variant),
+        Command::Perft(arguments) => perft::run(&arguments, variant),
+        Command::Bench(arguments) => bench::run(&arguments, variant),
+    }
+}
+
+/// Whoever reads our output has seen enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+fn complain(error: &anyhow::Error) {
+    // If standard error is closed as well, the exit status is all that is left.
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+}

@@ -1,0 +1,92 @@
+//! The position arguments that several commands share.
+
+use std::io::{self, BufRead, Write};
+
+use anyhow::{Context, bail};
+use damka_protocol::{MoveText, parse_moves};
+
+use crate::game::{Game, Numbering};
+use crate::rules::Variant;
+
+#[derive(clap::Args)]
+pub struct Positions {
+    /// Row FEN, PDN FEN, a Hub string or `start`; `-` reads one a line from standard input
+    #[arg(value_name = "POSITION", default_value = "start")]
+    words: Vec<String>,
+    /// Moves to play first, such as "32-28 19-23 28x19"
+    #[arg(long, value_name = "MOVES")]
+    moves: Option<String>,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Positions {
+    pub fn are_piped(&self) -> bool {
+        self.words == ["-"]
+    }
+
+    /// Calls `show` for each position. In a pipe, a bad line is reported and costs only itself.
+    pub fn each(
+        &self,
+        variant: &'static Variant,
+        mut show: impl FnMut(&Game) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let moves = parse_moves(self.moves.as_deref().unwrap_or_default())
+            .context("cannot read --moves")?;
+        if !self.are_piped() {
+            // An unquoted row FEN arrives as several words.
+            return show(&read(variant, &self.words.join(" "), &moves)?);
+        }
+        let mut refused = 0;
+        for (number, line) in (1_u64..).zip(io::stdin().lock().split(b'\n')) {
+            let line = line.context("cannot read standard input")?;
+            let text = String::from_utf8_lossy(&line);
+            if text.trim_start_matches('\u{feff}').trim().is_empty() {
+                continue;
+            }
+            match read(variant, &text, &moves).with_context(|| format!("line {number}")) {
+                Ok(game) => show(&game)?,
+                Err(error) => {
+                    refused += 1;
+                    super::complain(&error);
+                    if self.json {
+                        writeln!(
+                            io::stdout(),
+                            "{}",
+                            serde_json::json!({ "error": format!("{error:#}") })
+                        )?;
+                    }
+                }
+            }
+        }
+        if refused > 0 {
+            bail!("{refused} of the positions could not be read");
+        }
+        Ok(())
+    }
+}
+
+fn read(variant: &'static Variant, position: &str, moves: &[MoveText]) -> anyhow::Result<Game> {
+    Ok(Game::replay(
+        variant,
+        &position.parse().context("cannot read the position")?,
+        moves,
+        Numbering::Official,
+    )?)
+}
+
+/// How the game stands, in words.
+pub fn status(game: &Game) -> String {
+    match game.outcome() {
+        None => format!("{} to move", game.turn()),
+        Some(outcome) => match outcome.winner {
+            Some(winner) => format!("{winner} has won ({})", outcome.reason.name()),
+            None => format!("Drawn ({})", outcome.reason.name()),
+        },
+    }
+}
+
+pub fn strings(moves: impl IntoIterator<Item = MoveText>) -> Vec<String> {
+    moves.into_iter().map(|text| text.to_string()).collect()
+}

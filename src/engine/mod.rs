@@ -1,0 +1,135 @@
+//! What every front end calls. Nothing here is generic: the choice of compiled search is made inside.
+
+mod bench;
+
+use std::io;
+use std::ops::RangeInclusive;
+
+pub use crate::search::{
+    Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, distance,
+};
+pub use bench::{BENCH_DEPTH, bench_games};
+
+use crate::game::Game;
+use crate::rules::{Job, Rules, Variant, dispatch};
+use crate::search::{History, Table, search};
+
+/// Hub's `tt-size`: the table takes 2^n times 16 bytes.
+pub const TABLE_SIZES: RangeInclusive<u32> = 16..=30;
+pub const DEFAULT_TABLE_SIZE: u32 = 22;
+pub const THREADS: RangeInclusive<u32> = 1..=256;
+pub const LINES: RangeInclusive<u32> = 1..=256;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot allocate a hash table of {megabytes} MB: {cause}")]
+pub struct AllocationError {
+    megabytes: u64,
+    cause: io::Error,
+}
+
+/// A searcher, with what it has learned from earlier searches.
+pub struct Engine {
+    table: Table,
+    table_size: u32,
+    /// One for each thread.
+    histories: Vec<History>,
+    /// The rules under which the table was filled.
+    variant: Option<&'static Variant>,
+}
+
+impl Engine {
+    /// `table_size` must be in [`TABLE_SIZES`].
+    pub fn new(table_size: u32) -> Result<Self, AllocationError> {
+        Ok(Self {
+            table: allocate(table_size)?,
+            table_size,
+            histories: vec![History::default()],
+            variant: None,
+        })
+    }
+
+    pub fn table_size(&self) -> u32 {
+        self.table_size
+    }
+
+    /// On failure the old table stays.
+    pub fn set_table_size(&mut self, size: u32) -> Result<(), AllocationError> {
+        if size != self.table_size {
+            (self.table, self.table_size) = (allocate(size)?, size);
+        }
+        Ok(())
+    }
+
+    pub fn threads(&self) -> u32 {
+        self.histories.len() as u32
+    }
+
+    pub fn set_threads(&mut self, threads: u32) {
+        self.histories
+            .resize_with(threads.max(1) as usize, History::default);
+    }
+
+    /// Afterwards it searches exactly as a new engine would.
+    pub fn forget(&mut self) {
+        self.table.clear();
+        self.histories.fill_with(History::default);
+    }
+
+    /// Calls `report` after each iteration and returns the last report, or nothing if there is no move.
+    pub fn search(&mut self, request: &Request, report: &mut dyn FnMut(&Report)) -> Option<Report> {
+        struct Search<'a>(&'a mut Engine, &'a Request<'a>, &'a mut dyn FnMut(&Report));
+
+        impl Job for Search<'_> {
+            type Output = Option<Report>;
+
+            fn run<R: Rules>(self, rules: R) -> Self::Output {
+                search(
+                    rules,
+                    self.1,
+                    &mut self.0.table,
+                    &mut self.0.histories,
+                    self.2,
+                )
+            }
+        }
+
+        let variant = request.game.variant();
+        if self
+            .variant
+            .replace(variant)
+            .is_some_and(|earlier| earlier != variant)
+        {
+            self.forget();
+        }
+        dispatch(variant, Search(self, request, report))
+    }
+
+    /// The best line at a fixed depth, for callers that need no progress and no control.
+    pub fn search_to_depth(&mut self, game: &Game, depth: u32) -> Option<Report> {
+        let limits = Limits {
+            depth: Some(depth),
+            ..Limits::default()
+        };
+        self.search(
+            &Request {
+                game,
+                limits,
+                purpose: Purpose::Analyse,
+                lines: 1,
+                control: &Control::default(),
+            },
+            &mut |_| (),
+        )
+    }
+}
+
+fn allocate(size: u32) -> Result<Table, AllocationError> {
+    let bytes = 16_u64 << size;
+    let table = usize::try_from(bytes)
+        .map_err(io::Error::other)
+        .and_then(Table::new);
+    table.map_err(|cause| AllocationError {
+        megabytes: bytes >> 20,
+        cause,
+    })
+}

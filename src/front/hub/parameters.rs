@@ -1,0 +1,89 @@
+//! The parameters that a client can see and set.
+
+use std::error::Error;
+use std::ops::RangeInclusive;
+
+use damka_protocol::{Param, ParamKind};
+
+use crate::engine::{Engine, LINES, TABLE_SIZES, THREADS};
+use crate::rules::{VARIANTS, Variant};
+
+/// The engine, and the settings that only the daemon has.
+pub struct Parameters {
+    pub engine: Engine,
+    pub variant: &'static Variant,
+    /// Changes nothing here, but the Hub GUI ponders only with engines that declare it.
+    ponder: bool,
+    pub lines: u32,
+}
+
+impl Parameters {
+    pub fn new(engine: Engine, variant: &'static Variant) -> Self {
+        Self {
+            engine,
+            variant,
+            ponder: false,
+            lines: 1,
+        }
+    }
+
+    pub fn declarations(&self) -> Vec<Param> {
+        let declare = |name: &str, value: &dyn ToString, kind| Param {
+            name: name.to_owned(),
+            value: value.to_string(),
+            kind,
+        };
+        let within = |range: RangeInclusive<u32>| ParamKind::Int {
+            min: (*range.start()).into(),
+            max: (*range.end()).into(),
+        };
+        let values = VARIANTS
+            .iter()
+            .map(|variant| variant.hub_name().to_owned())
+            .collect();
+        vec![
+            declare(
+                "variant",
+                &self.variant.hub_name(),
+                ParamKind::Enum { values },
+            ),
+            declare("ponder", &self.ponder, ParamKind::Bool),
+            declare("threads", &self.engine.threads(), within(THREADS)),
+            declare("tt-size", &self.engine.table_size(), within(TABLE_SIZES)),
+            declare("multi-pv", &self.lines, within(LINES)),
+        ]
+    }
+
+    /// A refused value changes nothing. Unknown names are skipped, since clients send Scan's to every engine.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Box<dyn Error>> {
+        let number = |range: RangeInclusive<u32>| {
+            let found = value
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number| range.contains(number));
+            found.ok_or_else(|| {
+                format!(
+                    "{name} must be a whole number from {} to {}, not '{value}'",
+                    range.start(),
+                    range.end()
+                )
+            })
+        };
+        let switch = || {
+            value
+                .to_lowercase()
+                .parse()
+                .map_err(|_| format!("{name} must be true or false, not '{value}'"))
+        };
+        match name.to_lowercase().as_str() {
+            "variant" => self.variant = Variant::named(value)?,
+            "ponder" => self.ponder = switch()?,
+            "threads" => self.engine.set_threads(number(THREADS)?),
+            "tt-size" => self.engine.set_table_size(number(TABLE_SIZES)?)?,
+            "multi-pv" => self.lines = number(LINES)?,
+            _ => log::info!("skipping the unknown parameter {name}"),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,231 @@
+//! The commands that are taken in order.
+
+use damka_protocol::{Command, GameResult, GoMode, Id, Info, Level, PositionRequest, Reply};
+
+use super::input::{Searches, Task};
+use super::parameters::Parameters;
+use super::send;
+use crate::engine::{Clock, Control, Engine, Limits, Purpose, Report, Request};
+use crate::game::{Game, Numbering};
+use crate::rules::Variant;
+
+/// Seconds for a `go think` that no `level` has preceded.
+const DEFAULT_MOVE_TIME: f64 = 1.0;
+const NO_MOVE: Reply = Reply::Done {
+    best: None,
+    ponder: None,
+};
+
+pub struct Session<'a> {
+    searches: &'a Searches,
+    parameters: Parameters,
+    /// The last `pos` line, to be read again if the variant changes; `None` before the first.
+    request: Option<Result<PositionRequest, String>>,
+    /// What that line stands for, or why it was refused.
+    game: Result<(Game, Numbering), String>,
+    level: Level,
+    /// A search has used `level`, so the next `level` line starts afresh.
+    level_is_spent: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(engine: Engine, variant: &'static Variant, searches: &'a Searches) -> Self {
+        Self {
+            searches,
+            parameters: Parameters::new(engine, variant),
+            request: None,
+            game: Ok((Game::start(variant), Numbering::Official)),
+            level: Level::default(),
+            level_is_spent: false,
+        }
+    }
+
+    pub fn perform(&mut self, task: Task) {
+        match task {
+            Task::Command(command) => {
+                if let Err(message) = self.obey(command) {
+                    send(&Reply::Error { message });
+                }
+            }
+            Task::Go(mode, control) => self.searches.run(|| self.go(mode, &control)),
+            Task::Malformed { word, message } => {
+                send(&Reply::Error {
+                    message: message.clone(),
+                });
+                match word.as_str() {
+                    "pos" => self.set_position(Err(message)),
+                    "go" => send(&NO_MOVE),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<(), String> {
+        match command {
+            Command::Hub => self.introduce(),
+            Command::Init => send(&Reply::Ready),
+            Command::Ping => send(&Reply::Pong),
+            Command::NewGame => self.parameters.engine.forget(),
+            Command::SetParam { name, value } => {
+                let variant = self.parameters.variant;
+                self.parameters
+                    .set(&name, &value)
+                    .map_err(|error| error.to_string())?;
+                if self.parameters.variant != variant {
+                    self.read_position();
+                }
+            }
+            Command::Position(request) => {
+                self.set_position(Ok(request));
+                self.game.as_ref()?;
+            }
+            Command::Level(level) => {
+                if std::mem::take(&mut self.level_is_spent) {
+                    self.level = Level::default();
+                }
+                self.level.merge(&level);
+            }
+            Command::Legal => {
+                let (game, _) = valid(&self.game)?;
+                let moves = game
+                    .sorted_moves()
+                    .into_iter()
+                    .map(|legal| game.hub_move(legal, Numbering::Official))
+                    .collect();
+                send(&Reply::Legal { moves });
+            }
+            Command::Status => {
+                let (game, _) = valid(&self.game)?;
+                let outcome = game.outcome();
+                send(&Reply::Status {
+                    fen: game.row_fen().to_string(),
+                    result: outcome.map_or(GameResult::Playing, |outcome| outcome.result()),
+                    reason: outcome.map(|outcome| outcome.reason.name().to_owned()),
+                });
+            }
+            other => log::info!("skipping {other:?}"),
+        }
+        Ok(())
+    }
+
+    fn introduce(&self) {
+        let mut id = Id::default();
+        id.name = env!("CARGO_PKG_NAME").to_owned();
+        id.version = env!("CARGO_PKG_VERSION").to_owned();
+        id.author = "The damka authors".to_owned();
+        id.country = "International".to_owned();
+        id.extensions = ["fen", "legal", "status"].map(str::to_owned).to_vec();
+        send(&Reply::Id(id));
+        for declaration in self.parameters.declarations() {
+            send(&Reply::Param(declaration));
+        }
+        send(&Reply::Wait);
+    }
+
+    fn set_position(&mut self, request: Result<PositionRequest, String>) {
+        self.request = Some(request);
+        self.read_position();
+    }
+
+    fn read_position(&mut self) {
+        let variant = self.parameters.variant;
+        self.game = match &self.request {
+            None => Ok((Game::start(variant), Numbering::Official)),
+            Some(Ok(request)) => {
+                Game::from_request(variant, request).map_err(|error| error.to_string())
+            }
+            Some(Err(message)) => Err(message.clone()),
+        };
+    }
+
+    /// Searches, and returns the `done` line.
+    fn go(&mut self, mode: GoMode, control: &Control) -> Reply {
+        self.level_is_spent = true;
+        let (game, numbering) = match valid(&self.game) {
+            Ok(found) => found,
+            Err(message) => {
+                send(&Reply::Error { message });
+                return NO_MOVE;
+            }
+        };
+        let purpose = match mode {
+            GoMode::Think => Purpose::Play,
+            GoMode::Ponder => Purpose::Ponder,
+            GoMode::Analyze => Purpose::Analyse,
+        };
+        let lines = self.parameters.lines as usize;
+        let request = Request {
+            game,
+            limits: limits(&self.level, purpose),
+            purpose,
+            lines,
+            control,
+        };
+        let mut show = |report: &Report| send_info(game, numbering, report, lines > 1);
+        let Some(report) = self.parameters.engine.search(&request, &mut show) else {
+            return NO_MOVE;
+        };
+        let mut line = report.lines[0]
+            .moves
+            .iter()
+            .map(|&played| game.hub_move(played, numbering));
+        Reply::Done {
+            best: line.next(),
+            ponder: line.next(),
+        }
+    }
+}
+
+fn valid(game: &Result<(Game, Numbering), String>) -> Result<(&Game, Numbering), String> {
+    match game {
+        Ok((game, numbering)) => Ok((game, *numbering)),
+        Err(message) => Err(format!(
+            "there is no position, since the last one was refused: {message}"
+        )),
+    }
+}
+
+fn limits(level: &Level, purpose: Purpose) -> Limits {
+    if level.infinite {
+        return Limits::default();
+    }
+    let clock = (level.time.is_some() || level.increment.is_some()).then(|| Clock {
+        time: level.time.unwrap_or(0.0),
+        increment: level.increment.unwrap_or(0.0),
+        moves: level.moves,
+    });
+    let limits = Limits {
+        depth: level.depth,
+        nodes: level.nodes,
+        move_time: level.move_time,
+        clock,
+    };
+    if limits.is_unbounded() && purpose != Purpose::Analyse {
+        Limits {
+            move_time: Some(DEFAULT_MOVE_TIME),
+            ..limits
+        }
+    } else {
+        limits
+    }
+}
+
+fn send_info(game: &Game, numbering: Numbering, report: &Report, numbered: bool) {
+    let seconds = report.time.as_secs_f64();
+    for (number, line) in (1..).zip(&report.lines) {
+        let mut info = Info::default();
+        info.line = numbered.then_some(number);
+        info.depth = Some(report.depth);
+        info.score = Some(line.score_in_men());
+        info.nodes = Some(report.nodes);
+        info.time = Some(seconds);
+        info.nps = (seconds >= 0.001).then(|| report.nodes as f64 / seconds / 1e6);
+        info.pv = line
+            .moves
+            .iter()
+            .map(|&played| game.hub_move(played, numbering))
+            .collect();
+        send(&Reply::Info(info));
+    }
+}

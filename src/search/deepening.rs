@@ -1,0 +1,218 @@
+//! The root: iterative deepening, aspiration windows and several best lines.
+
+use std::cmp::Reverse;
+
+use super::node::Window;
+use super::score::{INFINITE, distance, is_decided};
+use super::worker::{Node, Worker};
+use super::{Line, Purpose, Report, Request};
+use crate::eval::Score;
+use crate::rules::{Move, Rules};
+
+pub const GREATEST_DEPTH: u32 = 100;
+/// Enough to give a forced move a score and an expected reply.
+const FORCED_MOVE_DEPTH: u32 = 6;
+const ASPIRATION_DEPTH: u32 = 4;
+const ASPIRATION_MARGIN: Score = 12;
+/// A fall in score by this much doubles the time for a move.
+const ALARMING_FALL: f64 = 40.0;
+
+/// The root's moves, the best first, and what has been established about them.
+pub(super) struct Root<B> {
+    node: Node<B>,
+    moves: Vec<Move<B>>,
+    /// One for each of the first moves, from the last iteration that produced it.
+    lines: Vec<Line>,
+    depth: u32,
+}
+
+impl<R: Rules> Worker<'_, R> {
+    /// `legal` must not be empty.
+    pub(super) fn prepare(
+        &mut self,
+        request: &Request,
+        legal: &[crate::game::Move],
+    ) -> Root<R::Bits> {
+        let node = self.root(request.game);
+        // It stands if the first iteration is cut short, which takes an absurd number of captures.
+        let unsearched = Line {
+            score: self
+                .evaluator
+                .evaluate(self.rules.variant(), &node.position),
+            moves: vec![legal[0]],
+        };
+        Root {
+            node,
+            moves: legal.iter().map(|found| found.resized()).collect(),
+            lines: vec![unsearched],
+            depth: 0,
+        }
+    }
+
+    /// The main thread's search. It reports each iteration, and the final state if that is newer.
+    pub(super) fn lead(
+        &mut self,
+        root: &mut Root<R::Bits>,
+        request: &Request,
+        report: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let saves_time = request.purpose != Purpose::Analyse && request.limits.is_timed();
+        let mut last_depth = request
+            .limits
+            .depth
+            .unwrap_or(GREATEST_DEPTH)
+            .clamp(1, GREATEST_DEPTH);
+        if saves_time && root.moves.len() == 1 {
+            last_depth = last_depth.min(FORCED_MOVE_DEPTH);
+        }
+        let mut unrest = 0.0;
+        loop {
+            let (earlier_best, earlier_score) = (root.moves[0], root.lines[0].score);
+            self.iterate(root, root.depth + 1, request.lines);
+            let state = self.report(root);
+            report(&state);
+
+            let score = root.lines[0].score;
+            unrest = unrest / 2.0 + f64::from(root.moves[0] != earlier_best);
+            let urgency = 0.8
+                + 0.6 * unrest
+                + (f64::from(earlier_score - score) / ALARMING_FALL).clamp(0.0, 1.0);
+            // Reductions can hide a shorter win, so one is believed only from well beyond its distance.
+            let proven = saves_time && distance(score).is_some_and(|plies| root.depth >= plies + 6);
+            let in_time = self
+                .timer
+                .as_mut()
+                .is_some_and(|timer| timer.may_deepen(urgency));
+            self.poll();
+            if self.stopped || root.depth >= last_depth || proven || !in_time {
+                return state;
+            }
+        }
+    }
+
+    /// A helper only fills the hash table. Every other one runs a ply ahead, so that they differ.
+    pub(super) fn help(&mut self, root: &mut Root<R::Bits>, number: usize) {
+        let mut depth = 1;
+        while !self.stopped && depth <= GREATEST_DEPTH {
+            self.iterate(root, depth, 1);
+            depth += 1 + u32::from((depth as usize + number).is_multiple_of(3));
+        }
+    }
+
+    fn report(&self, root: &Root<R::Bits>) -> Report {
+        Report {
+            depth: root.depth,
+            nodes: self.team_nodes(),
+            time: self
+                .timer
+                .as_ref()
+                .map(|timer| timer.elapsed())
+                .unwrap_or_default(),
+            lines: root.lines.clone(),
+        }
+    }
+
+    fn iterate(&mut self, root: &mut Root<R::Bits>, depth: u32, wanted: usize) {
+        let mut lines = Vec::new();
+        for first in 0..wanted.min(root.moves.len()) {
+            let guess = root
+                .lines
+                .get(first)
+                .map(|line| line.score)
+                .filter(|_| depth >= ASPIRATION_DEPTH);
+            lines.extend(self.aspire(root, first, depth, guess));
+            if self.stopped {
+                // A better move from an unfinished iteration is kept, but lines of mixed depth are not comparable.
+                if root.lines.len() == 1 && !lines.is_empty() {
+                    root.lines = lines;
+                }
+                return;
+            }
+        }
+        lines.sort_by_key(|line| Reverse(line.score));
+        for (slot, line) in root.moves.iter_mut().zip(&lines) {
+            *slot = line.moves[0].resized();
+        }
+        (root.lines, root.depth) = (lines, depth);
+    }
+
+    /// The best line among the moves from `first` on, through windows that widen round `guess`.
+    fn aspire(
+        &mut self,
+        root: &mut Root<R::Bits>,
+        first: usize,
+        depth: u32,
+        guess: Option<Score>,
+    ) -> Option<Line> {
+        let mut margin = ASPIRATION_MARGIN;
+        let mut window = match guess {
+            Some(score) if !is_decided(score) => Window {
+                alpha: score - margin,
+                beta: score + margin,
+            },
+            _ => Window {
+                alpha: -INFINITE,
+                beta: INFINITE,
+            },
+        };
+        let mut found = None;
+        loop {
+            let score = self.search_root(
+                &root.node,
+                &mut root.moves[first..],
+                window,
+                depth as i32,
+                &mut found,
+            );
+            if self.stopped || window.alpha < score && score < window.beta {
+                return found;
+            }
+            margin *= 2;
+            if score <= window.alpha {
+                window.alpha = (score - margin).max(-INFINITE);
+            } else {
+                window.beta = (score + margin).min(INFINITE);
+            }
+        }
+    }
+
+    /// Each move that beats alpha goes to the front, and its line into `found`.
+    fn search_root(
+        &mut self,
+        node: &Node<R::Bits>,
+        moves: &mut [Move<R::Bits>],
+        mut window: Window,
+        depth: i32,
+        found: &mut Option<Line>,
+    ) -> Score {
+        let mut best = -INFINITE;
+        for place in 0..moves.len() {
+            let child = self.play(node, moves[place]);
+            self.lines[child.ply].clear();
+            let reduction = (place > 0).then_some(i32::from(
+                place >= 3 && depth >= 4 && !moves[place].is_capture(),
+            ));
+            let score = self.try_move(&child, window, depth - 1, reduction);
+            if self.stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > window.alpha {
+                window.alpha = score;
+                self.extend_line(node.ply, moves[place]);
+                *found = Some(Line {
+                    score,
+                    moves: self.lines[node.ply]
+                        .iter()
+                        .map(|played| played.resized())
+                        .collect(),
+                });
+                moves[..=place].rotate_right(1);
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,122 @@
+//! The search. It knows no protocol and prints nothing: it reports to a callback.
+//!
+//! All threads search the same root and share what they find through the hash table.
+
+mod control;
+mod deepening;
+mod limits;
+mod memory;
+mod node;
+mod ordering;
+mod quiescence;
+mod score;
+mod table;
+mod timer;
+mod worker;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Duration;
+
+pub use control::Control;
+pub use deepening::GREATEST_DEPTH;
+pub use limits::{Clock, Limits};
+pub use ordering::History;
+pub use score::distance;
+pub use table::Table;
+
+use crate::eval::{Evaluator, Score};
+use crate::game::{Game, Move};
+use crate::rules::Rules;
+use timer::Timer;
+use worker::{Team, Worker};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Choose a move. Under a time limit, a forced move or a proven win is played early.
+    Play,
+    /// As `Play`, but the clock starts only at [`Control::ponder_hit`].
+    Ponder,
+    /// The score and line matter, so the whole limit is used.
+    Analyse,
+}
+
+pub struct Request<'a> {
+    pub game: &'a Game,
+    pub limits: Limits,
+    pub purpose: Purpose,
+    /// How many best lines to find.
+    pub lines: usize,
+    pub control: &'a Control,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Of the last finished iteration.
+    pub depth: u32,
+    pub nodes: u64,
+    pub time: Duration,
+    /// The best first; never empty.
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub score: Score,
+    /// Never empty.
+    pub moves: Vec<Move>,
+}
+
+impl Line {
+    pub fn score_in_men(&self) -> f64 {
+        f64::from(self.score) / 100.0
+    }
+}
+
+/// Searches with one thread for each history. Returns the last report, or nothing if there is no move.
+pub fn search<R: Rules>(
+    rules: R,
+    request: &Request,
+    table: &mut Table,
+    histories: &mut [History],
+    report: &mut dyn FnMut(&Report),
+) -> Option<Report> {
+    let timer = Timer::start(request);
+    let legal = request.game.legal_moves();
+    let (history, helper_histories) = histories.split_first_mut().filter(|_| !legal.is_empty())?;
+    let (table, evaluator, team) = (
+        table.begin_search(),
+        Evaluator::new(rules.variant()),
+        Team::default(),
+    );
+    let (legal, evaluator, team) = (&legal, &evaluator, &team);
+
+    let mut leader = Worker::new(
+        rules,
+        request.game,
+        table,
+        evaluator,
+        history,
+        team,
+        Some(timer),
+    );
+    let mut root = leader.prepare(request, legal);
+    let last = thread::scope(|scope| {
+        for (number, history) in helper_histories.iter_mut().enumerate() {
+            let help = move || {
+                let mut helper =
+                    Worker::new(rules, request.game, table, evaluator, history, team, None);
+                let mut root = helper.prepare(request, legal);
+                helper.help(&mut root, number);
+            };
+            if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
+                log::warn!("searching with fewer threads: {error}");
+            }
+        }
+        let last = leader.lead(&mut root, request, report);
+        team.finished.store(true, Relaxed);
+        last
+    });
+    leader.timer?.wait_until_due();
+    Some(last)
+}

@@ -1,0 +1,149 @@
+//! The order in which a node tries its moves: the hash table's first, then by history.
+
+use damka_protocol::Color;
+
+use crate::rules::{Bits, Move};
+
+const HISTORY_LIMIT: i32 = 16_384;
+
+/// How often each move, by side, origin and destination, has refuted the move before it.
+pub struct History(Box<[i16; Self::SIZE]>);
+
+impl Default for History {
+    fn default() -> Self {
+        Self(Box::new([0; Self::SIZE]))
+    }
+}
+
+impl History {
+    const SIZE: usize = 2 * 128 * 128;
+
+    #[inline(always)]
+    fn index<B: Bits>(turn: Color, played: Move<B>) -> usize {
+        let width = B::WIDTH as usize;
+        ((turn as usize * width + played.from.index()) * width + played.to.index()) % Self::SIZE
+    }
+
+    #[inline(always)]
+    pub fn of<B: Bits>(&self, turn: Color, played: Move<B>) -> i32 {
+        self.0[Self::index(turn, played)].into()
+    }
+
+    /// The nearer a value is to its limit, the less it moves that way, so recent results count most.
+    #[inline(always)]
+    pub fn reward<B: Bits>(&mut self, turn: Color, played: Move<B>, bonus: i32) {
+        let value = &mut self.0[Self::index(turn, played)];
+        *value += (bonus - i32::from(*value) * bonus.abs() / HISTORY_LIMIT) as i16;
+    }
+}
+
+/// Moves beyond this many are tried last, as they were generated.
+const RANKED: usize = 64;
+const LANES: usize = 16;
+
+/// Deals out the places in a move list, best first. It ranks nothing until the hinted move has failed.
+pub struct Picker {
+    /// History in the high bits and the place in the low ones, so that no two are equal. Zero is no move.
+    ranks: [u32; RANKED],
+    last_rank: u32,
+    hint: Option<usize>,
+    dealt: usize,
+}
+
+impl Picker {
+    /// `hint` must lie within the list.
+    #[inline(always)]
+    pub fn new(hint: Option<usize>) -> Self {
+        Self {
+            ranks: [0; RANKED],
+            last_rank: u32::MAX,
+            hint: hint.filter(|&place| place < RANKED),
+            dealt: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn next<B: Bits>(
+        &mut self,
+        moves: &[Move<B>],
+        turn: Color,
+        history: &History,
+    ) -> Option<usize> {
+        let dealt = self.dealt;
+        self.dealt += 1;
+        if dealt >= moves.len() {
+            return None;
+        }
+        if dealt >= RANKED || moves.len() == 1 {
+            return Some(dealt);
+        }
+        if dealt == 0 && self.hint.is_some() {
+            return self.hint;
+        }
+        if self.last_rank == u32::MAX {
+            for (place, (rank, &candidate)) in self.ranks.iter_mut().zip(moves).enumerate() {
+                *rank = (history.of(turn, candidate) + 2 * HISTORY_LIMIT) as u32 * RANKED as u32
+                    + place as u32;
+            }
+            if let Some(hint) = self.hint {
+                self.ranks[hint % RANKED] = 0;
+            }
+        }
+        // The greatest rank below the last one. Those already dealt wrap round to huge gaps.
+        let mut gap = u32::MAX;
+        for lanes in self
+            .ranks
+            .as_chunks::<LANES>()
+            .0
+            .iter()
+            .take(moves.len().div_ceil(LANES))
+        {
+            for &rank in lanes {
+                gap = gap.min((self.last_rank - 1).wrapping_sub(rank));
+            }
+        }
+        self.last_rank -= 1 + gap;
+        Some(self.last_rank as usize % RANKED)
+    }
+
+    /// The places dealt before the latest one, among those that were ranked or hinted.
+    #[inline(always)]
+    pub fn earlier(&self, count: usize) -> impl Iterator<Item = usize> {
+        let hint = self.hint.filter(|_| self.dealt > 1);
+        let ranked = if self.last_rank == u32::MAX {
+            0
+        } else {
+            count.min(RANKED)
+        };
+        (0..ranked).filter(move |&place| self.ranks[place] > self.last_rank || Some(place) == hint)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Square;
+
+    #[test]
+    fn every_move_is_dealt_once_hint_first_then_by_history() {
+        for count in [1, 2, 16, 17, 64, 100] {
+            let moves: Vec<Move<u128>> = (0..count)
+                .map(|place| Move {
+                    captured: 0,
+                    from: Square(place as u8),
+                    to: Square(0),
+                })
+                .collect();
+            let mut history = History::default();
+            history.reward(Color::White, moves[0], 500);
+            let hint = count.min(RANKED) - 1;
+            let mut picker = Picker::new(Some(hint));
+            let mut dealt: Vec<_> =
+                std::iter::from_fn(|| picker.next(&moves, Color::White, &history)).collect();
+            assert_eq!(dealt[0], hint);
+            assert_eq!(dealt[1.min(count - 1)], 0);
+            dealt.sort_unstable();
+            assert_eq!(dealt, Vec::from_iter(0..count));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The search beyond the last ply. Captures are forced, so a side that has one cannot stand still.
+
+use super::node::Window;
+use super::score::{DRAW, INFINITE};
+use super::worker::{MOST_PLIES, Node, Worker};
+use crate::eval::Score;
+use crate::rules::{Rules, can_capture, has_quiet_move, push_captures};
+
+impl<R: Rules> Worker<'_, R> {
+    pub(super) fn quiesce(&mut self, node: &Node<R::Bits>, window: Window) -> Score {
+        self.rules.run(
+            #[inline(always)]
+            move || {
+                let (variant, position) = (self.rules.variant(), &node.position);
+                if window.is_open() {
+                    self.lines[node.ply].clear();
+                }
+                let captures = can_capture(variant, position);
+                if position.is_broken_through(variant)
+                    || !captures && !has_quiet_move(variant, position)
+                {
+                    return self.stuck(node);
+                }
+                // Only captures follow, so the path need not know this node unless it could be a repetition.
+                if node.counts.plies_left(variant) == 0
+                    || node.counts.quiet_plies >= 4 && self.repeats(node, position.key(variant))
+                {
+                    return DRAW;
+                }
+                if captures && node.ply < MOST_PLIES {
+                    self.resolve_captures(node, window)
+                } else {
+                    self.evaluator.evaluate(variant, position)
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn resolve_captures(&mut self, node: &Node<R::Bits>, mut window: Window) -> Score {
+        let (open, start) = (window.is_open(), self.moves.top());
+        push_captures(self.rules, &node.position, &mut self.moves);
+        let mut best = -INFINITE;
+        for index in start..self.moves.top() {
+            let capture = self.moves[index];
+            let child = self.play(node, capture);
+            if open {
+                self.lines[child.ply].clear();
+            }
+            let score = -self.quiesce(&child, window.reversed());
+            best = best.max(score);
+            if score > window.alpha && open {
+                self.extend_line(node.ply, capture);
+            }
+            window.alpha = window.alpha.max(score);
+            if score >= window.beta || self.stopped {
+                break;
+            }
+        }
+        self.moves.truncate(start);
+        best
+    }
+}

@@ -1,0 +1,43 @@
+//! Scores of decided games. They follow Hub's scale: a win in n plies is 100 men less n hundredths.
+
+use crate::eval::Score;
+
+pub const WIN: Score = 10_000;
+pub const DRAW: Score = 0;
+pub const INFINITE: Score = WIN + 1;
+/// Scores beyond this are wins and losses at a known distance.
+const DECIDED: Score = 9000;
+
+#[inline(always)]
+pub fn win_at(ply: usize) -> Score {
+    WIN - ply as Score
+}
+
+#[inline(always)]
+pub fn is_decided(score: Score) -> bool {
+    score.abs() > DECIDED
+}
+
+/// Plies to the end of a decided game.
+pub fn distance(score: Score) -> Option<u32> {
+    is_decided(score).then(|| WIN.abs_diff(score.abs()))
+}
+
+/// The table counts distances from the stored position, the search from its root.
+#[inline(always)]
+pub fn to_table(score: Score, ply: usize) -> Score {
+    if is_decided(score) {
+        score + score.signum() * ply as Score
+    } else {
+        score
+    }
+}
+
+#[inline(always)]
+pub fn from_table(score: Score, ply: usize) -> Score {
+    if is_decided(score) {
+        score - score.signum() * ply as Score
+    } else {
+        score
+    }
+}

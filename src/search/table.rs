@@ -1,0 +1,200 @@
+//! The hash table, shared by all threads. An entry is one atomic word, so none is ever torn.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::memory::Words;
+use crate::cpu::prefetch;
+use crate::eval::Score;
+
+const BUCKET: usize = 4;
+const GENERATIONS: u8 = 64;
+/// In replacement, one search of age counts as this much depth.
+const AGE_IN_PLIES: i32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Upper = 1,
+    Lower = 2,
+    Exact = 3,
+}
+
+/// From the low bits up: move (8), depth (8), score (16), bound (2), generation (6), key (24).
+/// A stored entry has a bound, so it is never zero.
+#[derive(Clone, Copy)]
+pub struct Entry(u64);
+
+const NO_MOVE: u8 = u8::MAX;
+const KEY_SHIFT: u32 = 40;
+
+impl Entry {
+    /// The best move's place in the generated list. After a key collision it may lie beyond the list.
+    #[inline(always)]
+    pub fn best(self) -> Option<usize> {
+        (self.0 as u8 != NO_MOVE).then_some(usize::from(self.0 as u8))
+    }
+
+    #[inline(always)]
+    pub fn depth(self) -> i32 {
+        i32::from((self.0 >> 8) as u8)
+    }
+
+    #[inline(always)]
+    pub fn score(self) -> Score {
+        Score::from((self.0 >> 16) as i16)
+    }
+
+    /// Whether the score is exact or a bound of this kind.
+    #[inline(always)]
+    pub fn is(self, bound: Bound) -> bool {
+        self.0 >> 32 & bound as u64 != 0
+    }
+
+    #[inline(always)]
+    fn age(self, generation: u8) -> i32 {
+        i32::from(generation.wrapping_sub((self.0 >> 34) as u8) % GENERATIONS)
+    }
+
+    #[inline(always)]
+    fn is_for(self, key: u64) -> bool {
+        (self.0 ^ key) >> KEY_SHIFT == 0 && self.0 != 0
+    }
+}
+
+pub struct Table {
+    words: Words,
+    generation: u8,
+    used: bool,
+}
+
+impl Table {
+    /// `bytes` must be a power of two.
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        Ok(Self {
+            words: Words::zeroed(bytes)?,
+            generation: 0,
+            used: false,
+        })
+    }
+
+    pub fn clear(&mut self) {
+        if self.used {
+            self.words.clear();
+        }
+        (self.generation, self.used) = (0, false);
+    }
+
+    /// Starts a search, to which older entries will give way.
+    pub fn begin_search(&mut self) -> TableView<'_> {
+        (self.generation, self.used) = ((self.generation + 1) % GENERATIONS, true);
+        TableView {
+            buckets: self.words.get().as_chunks().0,
+            generation: self.generation,
+        }
+    }
+}
+
+/// What each thread holds during one search.
+#[derive(Clone, Copy)]
+pub struct TableView<'a> {
+    buckets: &'a [[AtomicU64; BUCKET]],
+    generation: u8,
+}
+
+impl<'a> TableView<'a> {
+    #[inline(always)]
+    fn bucket(self, key: u64) -> &'a [AtomicU64; BUCKET] {
+        &self.buckets[key as usize & (self.buckets.len() - 1)]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, key: u64) {
+        prefetch(self.bucket(key));
+    }
+
+    #[inline(always)]
+    pub fn probe(self, key: u64) -> Option<Entry> {
+        let mut found = 0;
+        for word in self.bucket(key) {
+            let entry = word.load(Relaxed);
+            found = if (entry ^ key) >> KEY_SHIFT == 0 {
+                entry
+            } else {
+                found
+            };
+        }
+        (found != 0).then_some(Entry(found))
+    }
+
+    #[inline(always)]
+    pub fn store(self, key: u64, best: Option<usize>, depth: i32, score: Score, bound: Bound) {
+        let bucket = self.bucket(key);
+        // The slot with this key, or else the one worth least; its index rides in the low bits.
+        let mut least = i32::MAX;
+        for (index, word) in bucket.iter().enumerate() {
+            let entry = Entry(word.load(Relaxed));
+            let worth = if entry.is_for(key) {
+                -1000
+            } else {
+                entry.depth() - AGE_IN_PLIES * entry.age(self.generation)
+            };
+            let worth = if entry.0 == 0 { -999 } else { worth };
+            least = least.min(worth * BUCKET as i32 + index as i32);
+        }
+        let slot = &bucket[least as usize % BUCKET];
+        let old = Entry(slot.load(Relaxed));
+        let mut best = best
+            .and_then(|index| u8::try_from(index).ok())
+            .unwrap_or(NO_MOVE);
+        if old.is_for(key) {
+            if old.depth() > depth + 2 && bound != Bound::Exact && old.age(self.generation) == 0 {
+                return;
+            }
+            if best == NO_MOVE {
+                best = old.0 as u8;
+            }
+        }
+        let entry = u64::from(best)
+            | u64::from(depth as u8) << 8
+            | u64::from(score as u16) << 16
+            | (bound as u64) << 32
+            | u64::from(self.generation) << 34
+            | key >> KEY_SHIFT << KEY_SHIFT;
+        slot.store(entry, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_reads_back_until_the_table_is_cleared() {
+        let mut table = Table::new(4096).unwrap();
+        let key = 0x1234_5678_9abc_def0;
+        let view = table.begin_search();
+        view.store(key, Some(7), 12, -9990, Bound::Lower);
+        let entry = view.probe(key).unwrap();
+        assert_eq!(
+            (entry.best(), entry.depth(), entry.score()),
+            (Some(7), 12, -9990)
+        );
+        assert!(entry.is(Bound::Lower) && !entry.is(Bound::Upper));
+        assert!(view.probe(key ^ 1 << 63).is_none());
+        table.clear();
+        assert!(table.begin_search().probe(key).is_none());
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
+        let mut table = Table::new(4096).unwrap();
+        let view = table.begin_search();
+        for (tag, depth) in [(1, 9), (2, 3), (3, 8), (4, 7), (5, 1)] {
+            view.store(tag << KEY_SHIFT, None, depth, 0, Bound::Exact);
+        }
+        let kept: Vec<u64> = (1..=5)
+            .filter(|tag| view.probe(tag << KEY_SHIFT).is_some())
+            .collect();
+        assert_eq!(kept, [1, 3, 4, 5]);
+    }
+}

@@ -1,0 +1,195 @@
+//! One thread's state, and the bookkeeping that every node needs.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::ordering::History;
+use super::score::win_at;
+use super::table::TableView;
+use super::timer::Timer;
+use crate::eval::{Evaluator, Score};
+use crate::game::Game;
+use crate::rules::{DrawCounts, Goal, Move, MoveStack, Position, Rules};
+
+/// No line is searched beyond this ply.
+pub const MOST_PLIES: usize = 160;
+/// Nodes between looks at the clock and the signals: about a twentieth of a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+
+/// What the threads of one search have in common.
+#[derive(Default)]
+pub(super) struct Team {
+    pub finished: AtomicBool,
+    /// Those of all threads but the main one.
+    pub helper_nodes: AtomicU64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<B> {
+    pub position: Position<B>,
+    pub counts: DrawCounts,
+    pub ply: usize,
+}
+
+pub(super) struct Worker<'a, R: Rules> {
+    pub rules: R,
+    pub table: TableView<'a>,
+    pub evaluator: &'a Evaluator<R::Bits>,
+    pub history: &'a mut History,
+    pub moves: MoveStack<R::Bits>,
+    /// By ply, the best line from the node being searched there. Only nodes with an open window keep it.
+    pub lines: Vec<Vec<Move<R::Bits>>>,
+    /// The keys of the game's repeatable positions, then of the path from the root.
+    keys: Vec<u64>,
+    root_index: usize,
+    /// Positions reached by playing a move.
+    pub nodes: u64,
+    next_poll: u64,
+    /// Once set, every score is meaningless and the search unwinds.
+    pub stopped: bool,
+    team: &'a Team,
+    /// Only the main thread has one.
+    pub timer: Option<Timer<'a>>,
+}
+
+impl<'a, R: Rules> Worker<'a, R> {
+    pub fn new(
+        rules: R,
+        game: &Game,
+        table: TableView<'a>,
+        evaluator: &'a Evaluator<R::Bits>,
+        history: &'a mut History,
+        team: &'a Team,
+        timer: Option<Timer<'a>>,
+    ) -> Self {
+        let mut keys = drawing_keys(rules, game);
+        let root_index = keys.len();
+        keys.resize(root_index + MOST_PLIES + 1, 0);
+        Self {
+            rules,
+            table,
+            evaluator,
+            history,
+            moves: MoveStack::with_capacity(2048),
+            lines: (0..=MOST_PLIES)
+                .map(|ply| Vec::with_capacity(MOST_PLIES - ply))
+                .collect(),
+            keys,
+            root_index,
+            nodes: 0,
+            // The first iteration nearly always ends before this, so even a budget of zero gets a searched move.
+            next_poll: POLL_INTERVAL,
+            stopped: false,
+            team,
+            timer,
+        }
+    }
+
+    pub fn root(&mut self, game: &Game) -> Node<R::Bits> {
+        let variant = self.rules.variant();
+        let position = game.position().resized();
+        self.keys[self.root_index] = position.key(variant);
+        // A client that asks for a move after a count has run out does not apply that count.
+        let mut counts = game.counts();
+        if counts.ending_plies_left(variant) == 0 {
+            counts = counts.without_ending();
+        }
+        if counts.plies_left(variant) == 0 {
+            counts.quiet_plies = 0;
+        }
+        Node {
+            position,
+            counts,
+            ply: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, node: &Node<R::Bits>, played: Move<R::Bits>) -> Node<R::Bits> {
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        let variant = self.rules.variant();
+        let position = node.position.play(variant, played);
+        Node {
+            position,
+            counts: node
+                .counts
+                .after(variant, &node.position, played, &position),
+            ply: node.ply + 1,
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn poll(&mut self) {
+        let Some(timer) = &self.timer else {
+            self.team.helper_nodes.fetch_add(POLL_INTERVAL, Relaxed);
+            self.stopped = self.team.finished.load(Relaxed);
+            self.next_poll += POLL_INTERVAL;
+            return;
+        };
+        let nodes = self.team_nodes();
+        self.stopped |= timer.must_stop(nodes);
+        self.next_poll = self.nodes + timer.nodes_left(nodes).min(POLL_INTERVAL);
+    }
+
+    /// The nodes of all threads, as the main one knows them.
+    pub fn team_nodes(&self) -> u64 {
+        self.nodes + self.team.helper_nodes.load(Relaxed)
+    }
+
+    /// Notes the node on the path, and says whether it repeats a position in a way that draws.
+    #[inline(always)]
+    pub fn repeats(&mut self, node: &Node<R::Bits>, key: u64) -> bool {
+        let index = self.root_index + node.ply;
+        self.keys[index] = key;
+        let reach = usize::from(node.counts.quiet_plies).min(index);
+        let mut back = 4;
+        while back <= reach {
+            if self.keys[index - back] == key {
+                return true;
+            }
+            back += 2;
+        }
+        false
+    }
+
+    /// The score of a node whose side to move has no move.
+    #[inline(always)]
+    pub fn stuck(&self, node: &Node<R::Bits>) -> Score {
+        if self.rules.variant().goal == Goal::GiveAway {
+            win_at(node.ply)
+        } else {
+            -win_at(node.ply)
+        }
+    }
+
+    /// Makes `played` and the line below it the best line at `ply`.
+    #[inline(never)]
+    pub fn extend_line(&mut self, ply: usize, played: Move<R::Bits>) {
+        if let [line, below, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(played);
+            line.extend_from_slice(below);
+        }
+    }
+}
+
+/// Within the search one repetition counts as a draw, since whoever allowed it can do so again. A
+/// position from the game does so only if its next occurrence really draws; the others become zero.
+fn drawing_keys<R: Rules>(rules: R, game: &Game) -> Vec<u64> {
+    let variant = rules.variant();
+    let mut occurrences = std::collections::HashMap::new();
+    let keep_if_drawing = |position: &crate::game::Position| {
+        let key = position.resized::<R::Bits>().key(variant);
+        let seen = occurrences.entry(key).or_insert(0);
+        *seen += 1;
+        if *seen + 1 >= variant.draws.repetitions {
+            key
+        } else {
+            0
+        }
+    };
+    game.repeatable_positions().map(keep_if_drawing).collect()
+}
