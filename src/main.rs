@@ -1,5 +1,6 @@
 //! A draughts engine and match runner. `docs/architecture.md` describes the modules.
 
+mod arena;
 mod cli;
 mod cpu;
 mod engine;

@@ -2,8 +2,11 @@
 
 mod analyse;
 mod bench;
+mod entrants;
 mod hub;
 mod logging;
+mod match_engines;
+mod match_summary;
 mod moves;
 mod perft;
 mod positions;
@@ -40,6 +43,7 @@ enum Command {
     Moves(moves::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
+    Match(match_engines::Arguments),
 }
 
 pub fn run() -> ExitCode {
@@ -62,6 +66,7 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         Command::Moves(arguments) => moves::run(&arguments, variant),
         Command::Perft(arguments) => perft::run(&arguments, variant),
         Command::Bench(arguments) => bench::run(&arguments, variant),
+        Command::Match(arguments) => match_engines::run(&arguments, variant),
     }
 }
 

@@ -3,12 +3,14 @@
 mod diagram;
 mod hub;
 mod notation;
+mod record;
 mod setup;
 mod squares;
 
 use damka_protocol::{Color, GameResult, MoveText, PositionText};
 
 pub use notation::MoveError;
+pub use record::Record;
 pub use setup::SetupError;
 pub use squares::Numbering;
 

@@ -1,0 +1,162 @@
+//! An engine as the user describes it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// How to start an engine and what to call it.
+#[derive(Clone, Debug, Default)]
+pub struct Entrant {
+    /// Empty until the user or the engine has given one.
+    pub name: String,
+    /// As typed.
+    pub command: String,
+    /// The program and its arguments; never empty.
+    words: Vec<String>,
+    pub folder: Option<PathBuf>,
+    /// Sent as `set-param`, in this order.
+    pub options: Vec<(String, String)>,
+}
+
+impl Entrant {
+    /// From a command line, which is split as a shell would but not run by one.
+    pub fn from_command(command: &str) -> Result<Self, String> {
+        let command = command.trim();
+        // The path of a file needs no further quotes, whatever it holds.
+        let words = if Path::new(command).is_file() {
+            Some(vec![command.to_owned()])
+        } else {
+            shlex::split(command)
+        };
+        let words = words
+            .ok_or_else(|| format!("a quote is not closed in the engine command {command}"))?;
+        if words.is_empty() {
+            return Err("an engine command is empty".to_owned());
+        }
+        if let Some(setting) = words.iter().find(|word| is_known_setting(word)) {
+            return Err(format!(
+                "'{setting}' is inside the command '{command}'; give it as a word of its own after --engine"
+            ));
+        }
+        Ok(Self {
+            command: command.to_owned(),
+            words,
+            ..Self::default()
+        })
+    }
+
+    /// Whether a word after `--engine` is meant as `KEY=VALUE`, rather than as the command of another engine.
+    pub fn is_setting(word: &str) -> bool {
+        word.split_once('=')
+            .is_some_and(|(key, _)| key.starts_with("option.") || !key.contains([' ', '/', '\\']))
+    }
+
+    /// From the `KEY=VALUE` words of one `--engine`.
+    pub fn from_settings(settings: &[&str]) -> Result<Self, String> {
+        let (mut command, mut folder, mut name, mut options) = (None, None, None, Vec::new());
+        for setting in settings {
+            let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
+            let slot = match (key, key.strip_prefix("option.")) {
+                ("cmd", _) => &mut command,
+                ("dir", _) => &mut folder,
+                ("name", _) => &mut name,
+                (_, Some(option)) if !option.is_empty() => {
+                    options.push((option.to_owned(), value.to_owned()));
+                    continue;
+                }
+                _ => {
+                    return Err(format!(
+                        "--engine takes cmd=, dir=, name= and option.NAME=, not '{setting}'"
+                    ));
+                }
+            };
+            if slot.replace(value).is_some() {
+                return Err(format!(
+                    "one --engine has {key}= twice; each engine needs an --engine of its own"
+                ));
+            }
+        }
+        Ok(Self {
+            name: name.unwrap_or_default().trim().to_owned(),
+            folder: folder.map(expand_home),
+            options,
+            ..Self::from_command(command.ok_or("--engine needs cmd=COMMAND")?)?
+        })
+    }
+
+    /// A relative program is looked for in the engine's folder, and a bare name first on the `PATH`.
+    pub(super) fn launcher(&self) -> std::io::Result<Command> {
+        let program = expand_home(&self.words[0]);
+        let in_folder = self
+            .folder
+            .as_deref()
+            .unwrap_or(Path::new("."))
+            .join(&program);
+        let on_path =
+            |paths| std::env::split_paths(&paths).any(|folder| folder.join(&program).is_file());
+        let is_local = program.components().count() > 1
+            || (in_folder.is_file() && !std::env::var_os("PATH").is_some_and(on_path));
+        let mut command = Command::new(if is_local {
+            std::path::absolute(in_folder)?
+        } else {
+            program
+        });
+        command.args(&self.words[1..]);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        Ok(command)
+    }
+
+    pub(super) fn description(&self) -> String {
+        let place = self
+            .folder
+            .as_ref()
+            .map(|folder| format!(" in {}", folder.display()));
+        format!("'{}'{}", self.command, place.unwrap_or_default())
+    }
+}
+
+fn is_known_setting(word: &str) -> bool {
+    ["cmd=", "dir=", "name=", "option."]
+        .iter()
+        .any(|key| word.starts_with(key))
+        && word.contains('=')
+}
+
+/// A shell leaves `~` alone inside quotes, where a command with arguments has to be.
+fn expand_home(path: &str) -> PathBuf {
+    match (path.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+/// Gives every entrant a name of its own: the user's, else the one in `announced`, else its command.
+pub(super) fn name_apart(entrants: &mut [Entrant], announced: &[String]) {
+    let unnamed: Vec<_> = (0..entrants.len())
+        .filter(|&index| entrants[index].name.is_empty())
+        .collect();
+    for &index in &unnamed {
+        let (name, command) = (&announced[index], &entrants[index].command);
+        let shared = unnamed
+            .iter()
+            .any(|&other| announced[other] == *name && entrants[other].command != *command);
+        entrants[index].name = if name.is_empty() || shared {
+            command
+        } else {
+            name
+        }
+        .clone();
+    }
+    for index in 1..entrants.len() {
+        let wanted = entrants[index].name.clone();
+        let mut copy = 1;
+        while entrants[..index]
+            .iter()
+            .any(|earlier| earlier.name == entrants[index].name)
+        {
+            copy += 1;
+            entrants[index].name = format!("{wanted} #{copy}");
+        }
+    }
+}

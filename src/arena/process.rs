@@ -1,0 +1,284 @@
+//! A child process that is spoken to in lines, and that ends when its handle is dropped.
+//!
+//! A thread reads each of its outputs all the time, so no amount of chatter blocks it, and each line is
+//! stamped as it arrives, so a busy referee costs an engine no time.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Longer lines arrive in pieces.
+const LONGEST_LINE: u64 = 1 << 16;
+const MOST_QUEUED_LINES: usize = 256;
+const LAST_WORDS_LINES: usize = 5;
+const LAST_WORDS_WIDTH: usize = 200;
+/// How often a wait looks up to see whether it has become pointless.
+const POLL: Duration = Duration::from_millis(50);
+/// The time that a child gets to leave by itself.
+const FAREWELL: Duration = Duration::from_millis(500);
+
+/// Once raised, it ends every wait of the processes that share it.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+pub struct Line {
+    pub text: String,
+    pub read_at: Instant,
+}
+
+/// Why no line came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    Closed,
+    TimedOut,
+    Interrupted,
+}
+
+/// What a line of standard output is good for.
+pub enum Use {
+    Answer,
+    /// It may explain a failure.
+    Remark,
+    None,
+}
+
+pub struct Process {
+    child: Child,
+    input: Option<ChildStdin>,
+    lines: Receiver<Line>,
+    /// The latest remarks and lines of standard error.
+    last_words: Arc<Mutex<VecDeque<String>>>,
+    /// Disconnects when both outputs have been read to their end.
+    readers: Receiver<()>,
+    interrupt: Interrupt,
+    ended: bool,
+}
+
+impl Process {
+    /// On Linux the child dies with the calling thread, which must therefore outlive the handle.
+    pub fn spawn(
+        mut command: Command,
+        sort: fn(&str) -> Use,
+        interrupt: &Interrupt,
+    ) -> io::Result<Self> {
+        platform::prepare(&mut command);
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let (stdout, stderr) = child
+            .stdout
+            .take()
+            .zip(child.stderr.take())
+            .expect("both outputs are piped");
+        let (line_sender, lines) = sync_channel(MOST_QUEUED_LINES);
+        let (reading, readers) = channel();
+        let input = child.stdin.take();
+        let process = Self {
+            child,
+            input,
+            lines,
+            last_words: Arc::default(),
+            readers,
+            interrupt: interrupt.clone(),
+            ended: false,
+        };
+
+        let (last_words, also_reading) = (process.last_words.clone(), reading.clone());
+        thread::Builder::new().spawn(move || {
+            read_lines(stdout, |line| match sort(&line.text) {
+                Use::Answer => drop(line_sender.send(line)),
+                Use::Remark => remember(&last_words, &line.text),
+                Use::None => {}
+            });
+            drop(also_reading);
+        })?;
+        let last_words = process.last_words.clone();
+        thread::Builder::new().spawn(move || {
+            read_lines(stderr, |line| remember(&last_words, &line.text));
+            drop(reading);
+        })?;
+        Ok(process)
+    }
+
+    /// A failure to write is left for [`Process::receive`] to find.
+    pub fn send(&mut self, text: &str) {
+        text.lines()
+            .for_each(|line| log::debug!("to {}: {line}", self.child.id()));
+        if let Some(input) = &mut self.input {
+            let _ = input.write_all(text.as_bytes());
+        }
+    }
+
+    /// The next answer. It may have been read after the deadline, if it was there to be had.
+    pub fn receive(&mut self, deadline: Instant) -> Result<Line, Silence> {
+        loop {
+            if self.interrupt.is_raised() {
+                return Err(Silence::Interrupted);
+            }
+            match self
+                .lines
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()).min(POLL))
+            {
+                Ok(line) => {
+                    log::debug!("from {}: {}", self.child.id(), line.text);
+                    return Ok(line);
+                }
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Closed),
+                Err(RecvTimeoutError::Timeout) if Instant::now() >= deadline => {
+                    return Err(Silence::TimedOut);
+                }
+                // A dead engine's own children may be holding its output open.
+                Err(RecvTimeoutError::Timeout) if platform::has_exited(&self.child) => {
+                    platform::kill(&mut self.child)
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+
+    /// Ends a child that has closed its output, and describes how it went.
+    pub fn exit_status(&mut self) -> String {
+        self.end(FAREWELL);
+        self.child
+            .wait()
+            .map_or_else(|error| error.to_string(), |status| status.to_string())
+    }
+
+    /// Adds an answer to the last words.
+    pub fn remember(&self, text: &str) {
+        remember(&self.last_words, text);
+    }
+
+    /// The last things that the child said outside the protocol, on one line.
+    pub fn last_words(&self) -> String {
+        self.last_words
+            .lock()
+            .map(|mut words| words.make_contiguous().join(" | "))
+            .unwrap_or_default()
+    }
+
+    /// Closes the child's input, gives it `patience` to leave, and then kills it and all that it started.
+    pub fn end(&mut self, patience: Duration) {
+        if !std::mem::replace(&mut self.ended, true) {
+            self.input = None;
+            let _ = self.readers.recv_timeout(patience);
+            platform::kill(&mut self.child);
+            let _ = self.child.wait();
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end(FAREWELL);
+    }
+}
+
+fn read_lines(source: impl Read, mut deliver: impl FnMut(Line)) {
+    let (mut source, mut bytes) = (BufReader::new(source), Vec::new());
+    while source
+        .by_ref()
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut bytes)
+        .is_ok_and(|length| length > 0)
+    {
+        deliver(Line {
+            read_at: Instant::now(),
+            text: String::from_utf8_lossy(&bytes).trim().to_owned(),
+        });
+        bytes.clear();
+    }
+}
+
+/// Text from an engine, made short and safe for a terminal.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .take(LAST_WORDS_WIDTH)
+        .map(|character| {
+            if character.is_control() {
+                ' '
+            } else {
+                character
+            }
+        })
+        .collect()
+}
+
+fn remember(last_words: &Mutex<VecDeque<String>>, text: &str) {
+    if let (Ok(mut words), false) = (last_words.lock(), text.is_empty()) {
+        if words.len() == LAST_WORDS_LINES {
+            words.pop_front();
+        }
+        words.push_back(printable(text));
+    }
+}
+
+/// Each child leads a process group, so that an engine behind a wrapper script dies with the script.
+/// The leader is reaped only after the group is killed; until then its id cannot be reused.
+#[cfg(unix)]
+mod platform {
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command};
+
+    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+    #[cfg_attr(target_os = "linux", expect(unsafe_code))]
+    pub fn prepare(command: &mut Command) {
+        command.process_group(0);
+        #[cfg(target_os = "linux")]
+        // SAFETY: between fork and exec the closure makes one system call, and neither allocates nor locks.
+        unsafe {
+            command.pre_exec(|| {
+                Ok(rustix::process::set_parent_process_death_signal(Some(
+                    Signal::KILL,
+                ))?)
+            });
+        }
+    }
+
+    pub fn has_exited(child: &Child) -> bool {
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        matches!(
+            waitid(WaitId::Pid(Pid::from_child(child)), peek),
+            Ok(Some(_))
+        )
+    }
+
+    pub fn kill(child: &mut Child) {
+        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+        let _ = child.kill();
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    use std::process::{Child, Command};
+
+    pub fn prepare(_: &mut Command) {}
+
+    /// With no group to kill, the end of the output is the only sign worth waiting for.
+    pub fn has_exited(_: &Child) -> bool {
+        false
+    }
+
+    pub fn kill(child: &mut Child) {
+        let _ = child.kill();
+    }
+}

@@ -1,0 +1,75 @@
+//! Elo from pairs of games. The two games of an opening are not independent, so the pair is the sample.
+
+/// Standard errors either side of the mean that cover 95% of a normal distribution.
+const Z_95: f64 = 1.959964;
+
+/// How many pairs gave an engine 0, 1/2, 1, 3/2 and 2 points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pentanomial(pub [u64; 5]);
+
+impl Pentanomial {
+    pub fn pairs(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// The mean over all pairs of a function of the pair's score, which runs from 0 to 1.
+    fn expectation(&self, of: impl Fn(f64) -> f64) -> f64 {
+        let total: f64 = self
+            .0
+            .iter()
+            .zip(0..)
+            .map(|(&count, quarters)| count as f64 * of(f64::from(quarters) / 4.0))
+            .sum();
+        total / self.pairs() as f64
+    }
+
+    fn mean(&self) -> f64 {
+        self.expectation(|score| score)
+    }
+
+    /// `None` without pairs, or if one side won every game.
+    pub fn elo(&self) -> Option<f64> {
+        elo_of(self.mean())
+    }
+
+    /// Half the width of the 95% interval. `None` if all pairs ended alike, or the interval has no end.
+    pub fn elo_error(&self) -> Option<f64> {
+        let mean = self.mean();
+        let variance = self.expectation(|score| (score - mean).powi(2));
+        let reach =
+            Some(Z_95 * (variance / self.pairs() as f64).sqrt()).filter(|&reach| reach > 0.0)?;
+        Some((elo_of(mean + reach)? - elo_of(mean - reach)?) / 2.0)
+    }
+}
+
+fn elo_of(score: f64) -> Option<f64> {
+    Some(400.0 * (score / (1.0 - score)).log10()).filter(|elo| elo.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The defined figures agree with what fastchess and fishtest compute.
+    #[test]
+    fn elo_matches_the_reference_figures() {
+        let rounded = |figure: Option<f64>| figure.map(|figure| (figure * 1e3).round() / 1e3);
+        for (counts, elo, error) in [
+            ([365, 16618, 36229, 16974, 390], Some(0.999), Some(0.923)),
+            ([34, 54, 63, 64, 75], Some(55.580), Some(27.653)),
+            ([332, 433, 498, 333, 334], Some(-8.643), Some(10.334)),
+            ([0, 3, 990, 7, 0], Some(0.695), Some(1.076)),
+            ([0, 0, 500, 0, 0], Some(0.0), None),
+            ([0, 0, 0, 0, 5550], None, None),
+            ([0, 0, 0, 1, 1], Some(338.039), None),
+            ([0; 5], None, None),
+        ] {
+            let pairs = Pentanomial(counts);
+            assert_eq!(
+                (rounded(pairs.elo()), rounded(pairs.elo_error())),
+                (elo, error),
+                "{counts:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,68 @@
+#!/bin/sh
+# A Hub engine that misbehaves in the way that its first argument names. Usage: unruly.sh HABIT ENGINE
+#
+# It passes commands on to ENGINE, a real one, so that it plays properly apart from its habit. In its
+# working directory it leaves the file "started", with the id of every process that it has had, and the
+# file "heard", with every command.
+habit=$1
+engine=$2
+echo $$ >>started
+
+hang() {
+    sleep 600 &
+    echo $! >>started
+    wait
+}
+
+case $habit in
+broken)
+    echo "cannot open weights.bin" >&2
+    exit 3
+    ;;
+once)
+    # Survives the runner's trial start and one more.
+    if [ "$(wc -l <started)" -gt 2 ]; then exit 4; fi
+    ;;
+mute) hang ;;
+esac
+
+# Commands go to the engine through the pipe; our own replies go straight out through descriptor 3.
+exec 3>&1
+while read -r line; do
+    echo "$line" >>heard
+    case $habit:$line in
+    plain:hub)
+        printf 'id name=Plain\nparam name=book value=true type=bool\n' >&3
+        printf 'param name=variant value=normal type=enum values="normal english russian"\nwait\n' >&3
+        continue
+        ;;
+    crash:go* | once:go*)
+        echo "out of cheese" >&2
+        exit
+        ;;
+    stall:go* | deaf:ping) hang ;;
+    illegal:go*)
+        echo "done move=1-50" >&3
+        continue
+        ;;
+    garbled:go*)
+        echo "done move=resign" >&3
+        continue
+        ;;
+    empty:go*)
+        echo "done" >&3
+        continue
+        ;;
+    late:go*)
+        # Searches only once it has been told to stop.
+        read -r _
+        ;;
+    noisy:new-game)
+        # Far more than a pipe holds, on both outputs, and not all of it text.
+        yes "info depth=1" | head -n 20000 >&3
+        head -c 300000 /dev/zero | tr '\0' '\377' >&2
+        printf '\377\376 chatter\ndone move=1-2\n' >&3
+        ;;
+    esac
+    echo "$line"
+done | "$engine"

@@ -1,0 +1,423 @@
+//! `damka match`, run as a user would run it, against damka and against engines that misbehave.
+#![cfg(unix)]
+
+use std::fs;
+use std::process::{Child, Command, Output, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const DAMKA: &str = env!("CARGO_BIN_EXE_damka");
+const UNRULY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/unruly.sh");
+
+/// A working directory for matches.
+struct Arena(TempDir);
+
+impl Arena {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// `engines` are single arguments; `options` is split at spaces.
+    fn spawn(&self, engines: &[&str], options: &str) -> Child {
+        let mut command = Command::new(DAMKA);
+        command
+            .arg("match")
+            .args(engines)
+            .args(options.split_whitespace())
+            .current_dir(&self.0)
+            .env_remove("RUST_LOG");
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    fn run(&self, engines: &[&str], options: &str) -> Output {
+        self.spawn(engines, options).wait_with_output().unwrap()
+    }
+
+    fn result(&self, engines: &[&str], options: &str) -> Value {
+        let output = self.run(engines, &format!("{options} --json"));
+        assert!(output.status.success(), "{}", stderr(&output));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    fn assert_fails(&self, engines: &[&str], options: &str, status: i32, message: &str) {
+        let output = self.run(engines, options);
+        assert!(
+            stderr(&output).contains(message),
+            "{engines:?} {options}: {}",
+            stderr(&output)
+        );
+        assert_eq!(output.status.code(), Some(status), "{engines:?} {options}");
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.path().join(file)).unwrap_or_default()
+    }
+
+    fn assert_no_engine_is_left(&self) {
+        let started = self.read("started");
+        assert!(!started.is_empty());
+        started.lines().for_each(await_end);
+    }
+}
+
+fn unruly(habit: &str) -> String {
+    shlex::try_join([UNRULY, habit, DAMKA]).unwrap()
+}
+
+fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+fn tags<'a>(pdn: &'a str, name: &str) -> Vec<&'a str> {
+    pdn.lines()
+        .filter_map(|line| {
+            line.strip_prefix(&format!("[{name} \""))?
+                .strip_suffix("\"]")
+        })
+        .collect()
+}
+
+fn wait_until(what: &str, condition: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        sleep(Duration::from_millis(20));
+    }
+}
+
+/// An orphan that nobody reaps stays listed, as a zombie.
+fn await_end(process: &str) {
+    let state = || fs::read_to_string(format!("/proc/{process}/stat"));
+    let exists = || {
+        rustix::process::test_kill_process(Pid::from_raw(process.parse().unwrap()).unwrap()).is_ok()
+    };
+    wait_until("an engine to end", || {
+        !exists() || state().is_ok_and(|state| state.contains(") Z "))
+    });
+}
+
+fn no_faults() -> Value {
+    json!({ "crash": 0, "stall": 0, "illegal": 0, "time": 0 })
+}
+
+#[test]
+fn a_seeded_match_plays_the_same_games_on_any_number_of_jobs() {
+    let arena = Arena::new();
+    let play = |options| arena.result(&[DAMKA, DAMKA], &format!("--games 6 --nodes 300 {options}"));
+    let result = play("--jobs 1 --out one");
+    play("--jobs 3 --out three");
+    play("--seed 2 --out other");
+    assert_eq!(arena.read("one/games.pdn"), arena.read("three/games.pdn"));
+    assert_ne!(arena.read("one/games.pdn"), arena.read("other/games.pdn"));
+
+    // An engine that meets itself plays each opening alike from both sides.
+    let pairing = &result["pairings"][0];
+    assert_eq!(
+        (&result["games"], &result["faults"]),
+        (&json!(6), &no_faults())
+    );
+    assert_eq!(
+        (&pairing["first"], &pairing["second"]),
+        (&json!("damka"), &json!("damka #2"))
+    );
+    assert_eq!(pairing["pentanomial"], json!([0, 0, 3, 0, 0]));
+    assert_eq!(
+        (&pairing["elo"], &pairing["elo_error"]),
+        (&json!(0.0), &Value::Null)
+    );
+    assert_eq!(
+        tags(&arena.read("one/games.pdn"), "White"),
+        ["damka", "damka #2"].repeat(3)
+    );
+}
+
+#[test]
+fn engines_keep_their_order_names_folders_and_options() {
+    let arena = Arena::new();
+    fs::create_dir(arena.0.path().join("my home")).unwrap();
+    std::os::unix::fs::symlink(UNRULY, arena.0.path().join("my home/engine")).unwrap();
+    let command = format!(
+        "cmd={}",
+        shlex::try_join(["./engine", "none", DAMKA]).unwrap()
+    );
+    let engines = [
+        "--engine",
+        &command,
+        "dir=my home",
+        "name=A \"B\"",
+        "option.tt-size=16",
+        DAMKA,
+        "--games",
+        "1",
+        &unruly("plain"),
+    ];
+    let result = arena.result(&engines, "--depth 1 --out out");
+
+    let pairings = result["pairings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|pairing| json!([pairing["first"], pairing["second"]]));
+    assert_eq!(
+        Value::from_iter(pairings),
+        json!([
+            ["A \"B\"", "damka"],
+            ["A \"B\"", "Plain"],
+            ["damka", "Plain"]
+        ])
+    );
+    assert_eq!(result["pairings"][0]["elo"], Value::Null);
+    assert_eq!(
+        tags(&arena.read("out/games.pdn"), "White")[0],
+        "A \\\"B\\\""
+    );
+    let heard = arena.read("my home/heard");
+    assert!(
+        heard.contains("set-param name=tt-size value=16\ninit\n")
+            && heard.contains("new-game\nping\npos fen="),
+        "{heard}"
+    );
+}
+
+#[test]
+fn an_engine_without_extensions_gets_hub_strings_and_no_book() {
+    for (variant, game_type) in [("english", "21"), ("russian", "25")] {
+        let arena = Arena::new();
+        let result = arena.result(
+            &[DAMKA, &unruly("plain")],
+            &format!("--games 2 --jobs 1 --depth 2 --variant {variant} --out ."),
+        );
+        assert_eq!(result["faults"], no_faults());
+        assert_eq!(tags(&arena.read("games.pdn"), "GameType"), [game_type; 2]);
+        let heard = arena.read("heard");
+        assert!(heard.contains(&format!(
+            "set-param name=variant value={variant}\nset-param name=book value=false\n"
+        )));
+        assert!(
+            heard.contains("pos pos=Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww moves=")
+                && !heard.contains("fen=")
+        );
+    }
+}
+
+#[test]
+fn each_fault_loses_the_game_and_restarts_the_engine() {
+    for (habit, limit, fault, detail) in [
+        ("crash", "--depth 1", "crash", "it said: out of cheese"),
+        ("stall", "--depth 1 --timeout 3", "stall", "no 'done' came"),
+        ("stall", "--tc 1", "stall", "no 'done' came"),
+        ("deaf", "--depth 1 --timeout 3", "stall", "no 'pong' came"),
+        ("illegal", "--depth 1", "illegal", "1-50 is illegal"),
+        ("garbled", "--depth 1", "illegal", "'resign'"),
+        ("empty", "--depth 1", "illegal", "has no move"),
+        ("late", "--tc 1", "time", "more than the 1.100 s"),
+        (
+            "late",
+            "--move-time 0.01 --margin 0",
+            "time",
+            "more than the 1.020 s",
+        ),
+    ] {
+        let arena = Arena::new();
+        let jobs = if fault == "stall" || fault == "time" {
+            2
+        } else {
+            1
+        };
+        let result = arena.result(
+            &[DAMKA, &unruly(habit)],
+            &format!("--games 2 --jobs {jobs} --out . {limit}"),
+        );
+        let mut faults = no_faults();
+        faults[fault] = json!(2);
+        assert_eq!(
+            (&result["faults"], &result["engines"][1]["faults"]),
+            (&faults, &faults),
+            "{habit} {limit}"
+        );
+        assert_eq!(result["pairings"][0]["pentanomial"], json!([0, 0, 0, 0, 1]));
+        let pdn = arena.read("games.pdn");
+        assert_eq!(tags(&pdn, "Result"), ["2-0", "0-2"]);
+        assert!(pdn.contains(detail), "{pdn}");
+        // The trial start, and one for each game.
+        assert_eq!(
+            arena
+                .read("heard")
+                .lines()
+                .filter(|&line| line == "hub")
+                .count(),
+            3,
+            "{habit}"
+        );
+        arena.assert_no_engine_is_left();
+    }
+}
+
+#[test]
+fn chatter_blocks_nothing() {
+    let output = Arena::new().run(&[DAMKA, &unruly("noisy")], "--games 2 --depth 1");
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout)
+            .matches("no faults")
+            .count(),
+        2
+    );
+    assert_eq!(stderr(&output), "");
+}
+
+#[test]
+fn an_engine_that_cannot_play_fails_the_match_at_once() {
+    let arena = Arena::new();
+    arena.assert_fails(
+        &[DAMKA, "./absent"],
+        "--out out",
+        1,
+        "cannot start the engine './absent'",
+    );
+    arena.assert_fails(
+        &[DAMKA, &unruly("broken")],
+        "",
+        1,
+        "(exit status: 3) before its 'wait'; it said: cannot open weights.bin",
+    );
+    arena.assert_fails(
+        &[&unruly("mute"), DAMKA],
+        "--timeout 1",
+        1,
+        "no 'wait' came",
+    );
+    arena.assert_fails(
+        &[DAMKA, &unruly("plain")],
+        "--variant frisian",
+        1,
+        "does not play frisian draughts",
+    );
+    arena.assert_fails(
+        &[DAMKA, "--engine", &format!("cmd={DAMKA}")],
+        "option.threads=0",
+        1,
+        "from 1 to 256, not '0'",
+    );
+    assert!(!arena.0.path().join("out").exists());
+    arena.assert_no_engine_is_left();
+}
+
+#[test]
+fn games_are_kept_when_an_engine_cannot_be_restarted() {
+    let arena = Arena::new();
+    arena.assert_fails(
+        &[DAMKA, &unruly("once")],
+        "--depth 1 --jobs 1 --out .",
+        1,
+        "exit status: 4",
+    );
+    assert_eq!(tags(&arena.read("games.pdn"), "Termination"), ["crash"]);
+}
+
+#[test]
+fn earlier_games_are_never_overwritten() {
+    let arena = Arena::new();
+    fs::write(arena.0.path().join("games.pdn"), "1. 32-28 *").unwrap();
+    arena.assert_fails(
+        &[DAMKA, DAMKA],
+        "--out .",
+        1,
+        "holds the games of another match",
+    );
+    assert_eq!(arena.read("games.pdn"), "1. 32-28 *");
+}
+
+#[test]
+fn openings_come_from_a_file() {
+    let arena = Arena::new();
+    fs::write(arena.0.path().join("won"), "\u{feff}W:W28:B23\r\n").unwrap();
+    let output = arena.run(
+        &[DAMKA, DAMKA],
+        "--openings won --games 3 --depth 1 --out .",
+    );
+    assert!(stderr(&output).contains("needs 2 openings and has 1"));
+    assert!(
+        String::from_utf8_lossy(&output.stdout)
+            .contains("damka against damka #2: +2 =0 -1 (66.7%)")
+    );
+    assert_eq!(
+        arena
+            .read("games.pdn")
+            .matches("[FEN \"W:W28:B23\"]\n\n1. 28x19 *\n")
+            .count(),
+        3
+    );
+
+    for (text, message) in [
+        ("start\n32-28 19-2x", "line 2: a move mixes"),
+        ("W:W28:B", "already over"),
+        ("\n", "no opening"),
+    ] {
+        fs::write(arena.0.path().join("bad"), text).unwrap();
+        arena.assert_fails(&[DAMKA, DAMKA], "--openings bad", 1, message);
+    }
+}
+
+#[test]
+fn slips_on_the_command_line_are_explained() {
+    for (options, message) in [
+        ("a", "at least two engines"),
+        ("a dame hub", "needs quotes"),
+        ("a --engine cmd=dame hub name=Dame", "needs quotes"),
+        ("a --engine name=b", "needs cmd="),
+        ("a --engine cmd=b nmae=c", "not 'nmae=c'"),
+        ("--engine cmd=a cmd=b", "cmd= twice"),
+        ("a b --tc 1:30", "[MOVES/]SECONDS[+INC]"),
+        ("a b --tc 1 --depth 2", "cannot be used with"),
+    ] {
+        Arena::new().assert_fails(&[], options, 2, message);
+    }
+}
+
+/// Sends `signal` to a match whose engine hangs, and so would not notice the end of its input.
+fn signal_a_hung_match(arena: &Arena, signal: Signal) -> Output {
+    let runner = arena.spawn(&[DAMKA, &unruly("stall")], "--depth 1 --jobs 1 --json");
+    wait_until("the engine to hang", || {
+        arena.read("started").lines().count() == 3
+    });
+    kill_process(Pid::from_child(&runner), signal).unwrap();
+    runner.wait_with_output().unwrap()
+}
+
+#[test]
+fn an_interrupted_match_reports_and_takes_its_engines_along() {
+    for signal in [Signal::INT, Signal::TERM] {
+        let arena = Arena::new();
+        let output = signal_a_hung_match(&arena, signal);
+        let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (output.status.code(), &result["complete"], &result["faults"]),
+            (Some(1), &json!(false), &no_faults())
+        );
+        arena.assert_no_engine_is_left();
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_engine_dies_with_a_killed_runner() {
+    let arena = Arena::new();
+    signal_a_hung_match(&arena, Signal::KILL);
+    let started = arena.read("started");
+    let engine = started.lines().nth(1).unwrap();
+    await_end(engine);
+    // What the engine started itself is beyond the reach of a killed runner.
+    let _ = rustix::process::kill_process_group(
+        Pid::from_raw(engine.parse().unwrap()).unwrap(),
+        Signal::KILL,
+    );
+}
