@@ -101,7 +101,7 @@ impl Game {
         let own: Vec<_> = legal
             .iter()
             .copied()
-            .filter(|candidate| candidate.from == from)
+            .filter(|candidate| candidate.from() == from)
             .collect();
         if (position.kings & !position.free_kings(self.variant)).has(from) {
             format!("the king on {name} has moved too often in a row")
@@ -142,7 +142,7 @@ impl Game {
             Separator::Dash
         };
         MoveText::new(
-            [name(played.from), name(played.to)]
+            [name(played.from()), name(played.to())]
                 .into_iter()
                 .chain(captured),
             separator,
@@ -167,10 +167,9 @@ impl Game {
         } else {
             Separator::Dash
         };
-        if legal
-            .iter()
-            .any(|&other| other != played && (other.from, other.to) == (played.from, played.to))
-        {
+        if legal.iter().any(|&other| {
+            other != played && (other.from(), other.to()) == (played.from(), played.to())
+        }) {
             MoveText::new(
                 route(self.variant, self.position(), played)
                     .into_iter()
@@ -178,7 +177,7 @@ impl Game {
                 separator,
             )
         } else {
-            MoveText::new([name(played.from), name(played.to)], separator)
+            MoveText::new([name(played.from()), name(played.to())], separator)
         }
     }
 
@@ -209,7 +208,7 @@ fn is_hub_form(candidate: Move, written: &[Square]) -> bool {
     let [from, to, captured @ ..] = written else {
         return false;
     };
-    (*from, *to) == (candidate.from, candidate.to)
+    (*from, *to) == (candidate.from(), candidate.to())
         && captured.len() == candidate.captured.count() as usize
         && captured
             .iter()

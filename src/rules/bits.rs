@@ -58,6 +58,11 @@ pub trait Bits:
     fn without_lowest(self) -> Self;
     /// Like [`Bits::shifted`] but without a branch on the sign; bits wrap round the word.
     fn rotated(self, step: Step) -> Self;
+    /// Every bit beyond `from` in one direction, across the whole word.
+    fn line(from: Square, step: Step) -> Self;
+    /// The first bit of that line that is not in `empty`. A line that falls off the word gives bit 0,
+    /// which has nothing behind it.
+    fn blocker(from: Square, step: Step, empty: Self) -> Self;
     /// The squares of `empty` that a flying king on `from` reaches in one direction.
     fn ray(from: Square, step: Step, empty: Self) -> Self;
 
@@ -171,9 +176,8 @@ macro_rules! implement_bits {
                 self.rotate_left(step as u32)
             }
 
-            /// The line runs across the whole word; the first bit off the board ends it, as a piece would.
             #[inline(always)]
-            fn ray(from: Square, step: Step, empty: Self) -> Self {
+            fn line(from: Square, step: Step) -> Self {
                 /// For each stride, its multiples from the lowest bit up and from the highest down.
                 const LINES: [($word, $word); 14] = {
                     let mut lines = [(0, 0); 14];
@@ -192,13 +196,27 @@ macro_rules! implement_bits {
                 };
                 let (rising, falling) = LINES[step.unsigned_abs() as usize];
                 if step > 0 {
-                    let line = rising << from.0;
-                    let blockers = line & !empty;
-                    line & empty & blockers.wrapping_sub(1) & !blockers
+                    rising << from.0
                 } else {
-                    let line = falling >> (Self::WIDTH - 1 - u32::from(from.0));
-                    let nearest = (line & !empty | 1).ilog2();
-                    line & empty & (Self::ALL << nearest)
+                    falling >> (Self::WIDTH - 1 - u32::from(from.0))
+                }
+            }
+
+            #[inline(always)]
+            fn blocker(from: Square, step: Step, empty: Self) -> Self {
+                let blockers = Self::line(from, step) & !empty;
+                if step > 0 { blockers & blockers.wrapping_neg() } else { 1 << (blockers | 1).ilog2() }
+            }
+
+            /// The first bit off the board ends the ray, as a piece would.
+            #[inline(always)]
+            fn ray(from: Square, step: Step, empty: Self) -> Self {
+                let line = Self::line(from, step);
+                let blockers = line & !empty;
+                if step > 0 {
+                    line & empty & blockers.wrapping_sub(1)
+                } else {
+                    line & empty & (Self::ALL << (blockers | 1).ilog2())
                 }
             }
         }

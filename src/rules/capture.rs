@@ -9,53 +9,138 @@ use super::moves::{Move, MoveStack};
 use super::position::Position;
 use super::variant::{Landing, Precedence, Removal, Variant};
 
-/// Whether the side to move has a capture.
-#[inline(always)]
-pub fn can_capture<B: Bits>(variant: &Variant, position: &Position<B>) -> bool {
-    let empty = position.empty(variant);
-    let kings = position.own & position.kings;
-    let mut found = (position.own ^ kings) & Hopper::man(variant, position).origins(variant, empty);
-    if kings.any() {
-        if variant.kings_fly {
-            variant.capture_lines.each_step(
-                #[inline(always)]
-                |step| found |= flying_victims(kings, step, position.enemy, empty),
-            );
-        } else {
-            found |= kings & Hopper::king(position).origins(variant, empty);
-        }
-    }
-    found.any()
+/// Who can capture in a position.
+#[derive(Clone, Copy)]
+pub struct Capturers<B> {
+    men: B,
+    kings: B,
+    /// The squares from which a man would have a jump.
+    origins: B,
 }
 
-/// Pushes the legal captures.
-#[inline(always)]
-pub fn push_captures<R: Rules>(
+impl<B: Bits> Capturers<B> {
+    #[inline(always)]
+    pub fn find(variant: &Variant, position: &Position<B>) -> Self {
+        let empty = position.empty(variant);
+        let kings = position.own & position.kings;
+        let origins = Hopper::man(variant, position).origins(variant, empty);
+        let mut armed = B::NONE;
+        if kings.any() {
+            if variant.kings_fly {
+                for king in kings.squares() {
+                    let mut victims = B::NONE;
+                    variant.capture_lines.each_step(
+                        #[inline(always)]
+                        |step| {
+                            victims |= B::blocker(king, step, empty) & empty.shifted(-step)
+                        },
+                    );
+                    armed |= B::of(king) & B::all_if((victims & position.enemy).any());
+                }
+            } else {
+                armed = kings & Hopper::king(position).origins(variant, empty);
+            }
+        }
+        Self {
+            men: (position.own ^ kings) & origins,
+            kings: armed,
+            origins,
+        }
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        (self.men | self.kings).any()
+    }
+
+    /// Pushes the legal captures, of which there must be one.
+    #[inline(always)]
+    pub fn push_captures<R: Rules<Bits = B>>(
+        self,
+        rules: R,
+        position: &Position<B>,
+        stack: &mut MoveStack<B>,
+    ) {
+        let start = stack.top();
+        if self.kings.any() || !self.push_single_jumps(rules.variant(), position, stack) {
+            stack.truncate(start);
+            push_chains(rules, self, *position, stack);
+        }
+    }
+
+    /// Most captures are single jumps by men, which need no search and are all of one rank.
+    /// Gives up, and says so, at the first that may be more.
+    #[inline(always)]
+    fn push_single_jumps(
+        self,
+        variant: &Variant,
+        position: &Position<B>,
+        stack: &mut MoveStack<B>,
+    ) -> bool {
+        if variant.precedence.counts_kings() && (position.enemy & position.kings).any() {
+            return false;
+        }
+        let (hopper, empty) = (Hopper::man(variant, position), position.empty(variant));
+        let may_go_on = self.origins | crowning_in_passing(variant, position);
+        let mut men = self.men;
+        loop {
+            let from = men.lowest();
+            let landings = hopper.landings(variant, from, empty);
+            if (landings & may_go_on | landings.without_lowest()).any() {
+                return false;
+            }
+            let to = landings.lowest();
+            stack.push(Move::new(from, to, B::of(from.midway(to))));
+            men = men.without_lowest();
+            if men.is_empty() {
+                return true;
+            }
+        }
+    }
+}
+
+fn push_chains<R: Rules>(
     rules: R,
-    position: &Position<R::Bits>,
+    capturers: Capturers<R::Bits>,
+    position: Position<R::Bits>,
     stack: &mut MoveStack<R::Bits>,
 ) {
-    let variant = rules.variant();
-    let mut chains = Chains {
-        rules,
-        position,
-        start: stack.top(),
-        stack,
-        best_rank: 0,
-        from: Square::default(),
-        empty: R::Bits::NONE,
-    };
-    let kings = position.own & position.kings;
-    chains.start_hops(position.own ^ kings, Hopper::man(variant, position));
-    if kings.any() {
-        if variant.kings_fly {
-            for from in kings.squares() {
+    rules.run(
+        #[inline(always)]
+        move || {
+            let (variant, position) = (rules.variant(), &position);
+            let mut chains = Chains {
+                rules,
+                position,
+                start: stack.top(),
+                stack,
+                best_rank: 0,
+                from: Square::default(),
+                empty: R::Bits::NONE,
+            };
+            for from in capturers.men.squares() {
                 chains.lift(from);
-                chains.fly(R::Bits::of(from), R::Bits::NONE, R::Bits::NONE, 0);
+                chains.hop(from, Hopper::man(variant, position), R::Bits::NONE, 0);
             }
-        } else {
-            chains.start_hops(kings, Hopper::king(position));
-        }
+            for from in capturers.kings.squares() {
+                chains.lift(from);
+                if variant.kings_fly {
+                    chains.fly(R::Bits::of(from), R::Bits::NONE, R::Bits::NONE, 0);
+                } else {
+                    chains.hop(from, Hopper::king(position), R::Bits::NONE, 0);
+                }
+            }
+        },
+    );
+}
+
+/// The squares on which a man turns into a king in the middle of a capture.
+#[inline(always)]
+fn crowning_in_passing<B: Bits>(variant: &Variant, position: &Position<B>) -> B {
+    if variant.crowns_in_passing {
+        B::narrow(variant.board.crowning_row(position.turn))
+    } else {
+        B::NONE
     }
 }
 
@@ -165,52 +250,47 @@ impl<R: Rules> Chains<'_, R> {
         self.empty = self.position.empty(self.rules.variant()) | R::Bits::of(from);
     }
 
+    /// Goes on with a man or a short king that stands on `at`. Only a fork in the route costs a call.
     #[inline(always)]
-    fn start_hops(&mut self, pieces: R::Bits, hopper: Hopper<R::Bits>) {
+    fn hop(
+        &mut self,
+        mut at: Square,
+        hopper: Hopper<R::Bits>,
+        mut captured: R::Bits,
+        mut order: u32,
+    ) {
         let variant = self.rules.variant();
-        let origins = hopper.origins(variant, self.position.empty(variant));
-        // Most captures are single jumps, which these sets reveal without a call.
-        let may_go_on = origins | self.crowning_in_passing();
-        for from in (pieces & origins).squares() {
-            self.lift(from);
-            for to in hopper.landings(variant, from, self.empty).squares() {
-                let victim = R::Bits::of(from.midway(to));
-                let order = self.order_after(0, victim);
-                if may_go_on.has(to) {
-                    self.hop(to, hopper, victim, order);
-                } else {
-                    self.keep(to, victim, 1, order);
-                }
+        loop {
+            if crowning_in_passing(variant, self.position).has(at) {
+                return self.fly(R::Bits::of(at), R::Bits::of(at), captured, 0);
             }
+            // Short jumps never land on a jumped piece's square, so removal makes no difference here.
+            let landings = hopper.without(captured).landings(variant, at, self.empty);
+            if landings.is_empty() {
+                return self.keep(R::Bits::of(at), captured, order);
+            }
+            for to in landings.without_lowest().squares() {
+                let victim = R::Bits::of(at.midway(to));
+                self.fork(
+                    to,
+                    hopper,
+                    captured | victim,
+                    self.order_after(order, victim),
+                );
+            }
+            let victim = R::Bits::of(at.midway(landings.lowest()));
+            (at, captured, order) = (
+                landings.lowest(),
+                captured | victim,
+                self.order_after(order, victim),
+            );
         }
     }
 
-    /// Goes on with a man or a short king that has landed on `at`.
-    fn hop(&mut self, at: Square, hopper: Hopper<R::Bits>, captured: R::Bits, order: u32) {
+    fn fork(&mut self, at: Square, hopper: Hopper<R::Bits>, captured: R::Bits, order: u32) {
         self.rules.run(
             #[inline(always)]
-            move || {
-                if self.crowning_in_passing().has(at) {
-                    return self.fly(R::Bits::of(at), R::Bits::of(at), captured, 0);
-                }
-                // Short jumps never land on a jumped piece's square, so removal makes no difference here.
-                let landings =
-                    hopper
-                        .without(captured)
-                        .landings(self.rules.variant(), at, self.empty);
-                if landings.is_empty() {
-                    self.keep(at, captured, captured.count(), order);
-                }
-                for to in landings.squares() {
-                    let victim = R::Bits::of(at.midway(to));
-                    self.hop(
-                        to,
-                        hopper,
-                        captured | victim,
-                        self.order_after(order, victim),
-                    );
-                }
-            },
+            move || self.hop(at, hopper, captured, order),
         );
     }
 
@@ -242,22 +322,10 @@ impl<R: Rules> Chains<'_, R> {
                     },
                 );
                 if !goes_on {
-                    for to in stops.squares() {
-                        self.keep(to, captured, captured.count(), 0);
-                    }
+                    self.keep(stops, captured, 0);
                 }
             },
         );
-    }
-
-    #[inline(always)]
-    fn crowning_in_passing(&self) -> R::Bits {
-        let variant = self.rules.variant();
-        if variant.crowns_in_passing {
-            R::Bits::narrow(variant.board.crowning_row(self.position.turn))
-        } else {
-            R::Bits::NONE
-        }
     }
 
     /// One bit for each piece taken, set for a king: of two equally long captures, the greater met kings earlier.
@@ -271,10 +339,10 @@ impl<R: Rules> Chains<'_, R> {
         }
     }
 
-    /// Adds a finished capture of `count` pieces, unless one with precedence or its twin is listed.
+    /// Adds a finished capture for each of `stops`, unless one with precedence is listed.
     #[inline(always)]
-    fn keep(&mut self, to: Square, captured: R::Bits, count: u32, order: u32) {
-        let pieces = u64::from(count);
+    fn keep(&mut self, mut stops: R::Bits, captured: R::Bits, order: u32) {
+        let pieces = u64::from(captured.count());
         let kings = u64::from((captured & self.position.kings).count());
         let with_king = u64::from(self.position.kings.has(self.from));
         let rank = match self.rules.variant().precedence {
@@ -297,13 +365,15 @@ impl<R: Rules> Chains<'_, R> {
         };
         self.stack.truncate(top);
         self.best_rank = rank;
-        let capture = Move {
-            captured,
-            from: self.from,
-            to,
-        };
-        if count < 2 || !self.stack[self.start..top].contains(&capture) {
-            self.stack.push(capture);
+        // Another route may have led to the same move.
+        if pieces > 1 {
+            for listed in &self.stack[self.start..top] {
+                let same = (listed.captured == captured) & (listed.from() == self.from);
+                stops &= !(R::Bits::of(listed.to()) & R::Bits::all_if(same));
+            }
+        }
+        for to in stops.squares() {
+            self.stack.push(Move::new(self.from, to, captured));
         }
     }
 }

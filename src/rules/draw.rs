@@ -125,8 +125,9 @@ impl DrawCounts {
         after: &Position<B>,
     ) -> Self {
         let sideways = !variant.board.dark_only
-            && (played.to == played.from.offset(LEFT) || played.to == played.from.offset(RIGHT));
-        let reversible = !played.is_capture() & (before.kings.has(played.from) | sideways);
+            && (played.to() == played.from().offset(LEFT)
+                || played.to() == played.from().offset(RIGHT));
+        let reversible = !played.is_capture() & (before.kings.has(played.from()) | sideways);
         self.quiet_plies = if reversible {
             self.quiet_plies.saturating_add(1)
         } else {

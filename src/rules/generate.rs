@@ -6,7 +6,7 @@ use damka_protocol::Color;
 
 use super::bits::{Bits, Step};
 use super::board::{DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT};
-use super::capture::{can_capture, push_captures};
+use super::capture::Capturers;
 use super::dispatch::{Job, Rules, dispatch};
 use super::moves::{Move, MoveStack};
 use super::position::Position;
@@ -24,8 +24,9 @@ pub fn generate<R: Rules>(
     if position.is_broken_through(variant) {
         return start..start;
     }
-    if can_capture(variant, position) {
-        push_captures(rules, position, stack);
+    let capturers = Capturers::find(variant, position);
+    if capturers.any() {
+        capturers.push_captures(rules, position, stack);
     } else {
         push_quiet_moves(variant, position, stack);
     }
@@ -40,16 +41,14 @@ fn push_quiet_moves<B: Bits>(variant: &Variant, position: &Position<B>, stack: &
     stack.push_quiet(
         #[inline(always)]
         |moves| {
-            each_man_step(
-                variant,
-                position.turn,
-                #[inline(always)]
-                |step| {
-                    for to in (men.rotated(step) & empty).squares() {
-                        moves.push(to.offset(-step), to);
-                    }
-                },
-            );
+            if men.any() {
+                each_man_step(
+                    variant,
+                    position.turn,
+                    #[inline(always)]
+                    |step| moves.push_steps(step, men.rotated(step) & empty),
+                );
+            }
             for from in position.free_kings(variant).squares() {
                 let mut reach = B::NONE;
                 variant.board.move_lines().each_step(
@@ -62,9 +61,7 @@ fn push_quiet_moves<B: Bits>(variant: &Variant, position: &Position<B>, stack: &
                         };
                     },
                 );
-                for to in reach.squares() {
-                    moves.push(from, to);
-                }
+                moves.push_from(from, reach);
             }
         },
     );

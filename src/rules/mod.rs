@@ -14,7 +14,7 @@ mod route;
 mod variant;
 
 pub use bits::{Bits, Square};
-pub use capture::{can_capture, push_captures};
+pub use capture::Capturers;
 pub use catalogue::VARIANTS;
 pub use dispatch::{Job, Rules, dispatch};
 pub use draw::DrawCounts;

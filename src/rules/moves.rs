@@ -2,17 +2,35 @@
 
 use std::ops::{Index, IndexMut, Range};
 
-use super::bits::{Bits, Square};
+use super::bits::{Bits, Square, Step};
 
 /// Routes with the same ends and the same captured pieces are one move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Move<B> {
     pub captured: B,
-    pub from: Square,
-    pub to: Square,
+    /// The destination in the low byte and the origin in the next, so that one store writes both.
+    ends: u32,
 }
 
 impl<B: Bits> Move<B> {
+    #[inline(always)]
+    pub fn new(from: Square, to: Square, captured: B) -> Self {
+        Self {
+            captured,
+            ends: u32::from(to.0) | u32::from(from.0) << 8,
+        }
+    }
+
+    #[inline(always)]
+    pub fn from(self) -> Square {
+        Square((self.ends >> 8) as u8)
+    }
+
+    #[inline(always)]
+    pub fn to(self) -> Square {
+        Square(self.ends as u8)
+    }
+
     #[inline(always)]
     pub fn is_capture(self) -> bool {
         self.captured.any()
@@ -23,14 +41,14 @@ impl<B: Bits> Move<B> {
     pub fn resized<W: Bits>(self) -> Move<W> {
         Move {
             captured: W::narrow(self.captured.widen()),
-            from: self.from,
-            to: self.to,
+            ends: self.ends,
         }
     }
 }
 
 /// At most four quiet moves end on each of at most 72 squares. A power of two makes indexing cheap.
-const QUIET_ROOM: usize = 512;
+const MOST_QUIET_MOVES: usize = 512;
+const QUIET_ROOM: usize = MOST_QUIET_MOVES + 8;
 
 /// The move lists of the nodes on a path, end to end.
 ///
@@ -126,13 +144,52 @@ pub(super) struct QuietMoves<'a, B> {
 }
 
 impl<B: Bits> QuietMoves<'_, B> {
+    /// Pushes a move by `step` to each of `destinations`.
     #[inline(always)]
-    pub(super) fn push(&mut self, from: Square, to: Square) {
-        self.slots[self.count % QUIET_ROOM] = Move {
-            captured: B::NONE,
-            from,
-            to,
+    pub(super) fn push_steps(&mut self, step: Step, destinations: B) {
+        /// The ends of a move from each square to itself: a load is cheaper than the arithmetic.
+        static STANDSTILLS: [u32; 129] = {
+            let mut ends = [0; 129];
+            let mut square = 0;
+            while square < ends.len() {
+                ends[square] = square as u32 * 0x101;
+                square += 1;
+            }
+            ends
         };
-        self.count += 1;
+        self.push_batches::<6>(destinations, |to| {
+            STANDSTILLS[to.index()].wrapping_add_signed(-step << 8)
+        });
+    }
+
+    /// Pushes a move from `from` to each of `destinations`.
+    #[inline(always)]
+    pub(super) fn push_from(&mut self, from: Square, destinations: B) {
+        self.push_batches::<4>(destinations, |to| Move::new(from, to, B::NONE).ends);
+    }
+
+    /// Writes whole batches, whose spare moves fall beyond the list: that costs less than
+    /// mispredicting the end of a loop.
+    #[inline(always)]
+    fn push_batches<const BATCH: usize>(
+        &mut self,
+        mut destinations: B,
+        ends: impl Fn(Square) -> u32,
+    ) {
+        let mut next = self.count;
+        self.count += destinations.count() as usize;
+        loop {
+            for slot in &mut self.slots[next % MOST_QUIET_MOVES..][..BATCH] {
+                *slot = Move {
+                    captured: B::NONE,
+                    ends: ends(destinations.lowest()),
+                };
+                destinations = destinations.without_lowest();
+            }
+            if destinations.is_empty() {
+                return;
+            }
+            next += BATCH;
+        }
     }
 }

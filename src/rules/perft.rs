@@ -42,14 +42,20 @@ fn leaves<R: Rules>(
                 return discard(stack, list.start);
             }
             let mut count = 0;
-            for index in list.clone() {
-                let next = position.play(rules.variant(), stack[index]);
-                count += if depth == 2 {
-                    generate(rules, &next, stack);
-                    discard(stack, list.end)
-                } else {
-                    leaves(rules, &next, depth - 1, stack)
-                };
+            if depth == 2 {
+                for index in list.clone() {
+                    generate(rules, &position.play(rules.variant(), stack[index]), stack);
+                    count += discard(stack, list.end);
+                }
+            } else {
+                for index in list.clone() {
+                    count += leaves(
+                        rules,
+                        &position.play(rules.variant(), stack[index]),
+                        depth - 1,
+                        stack,
+                    );
+                }
             }
             stack.truncate(list.start);
             count
@@ -60,7 +66,8 @@ fn leaves<R: Rules>(
 /// Counts and drops the list from `start` on, after making sure that it was really built.
 #[inline(always)]
 fn discard<B: Bits>(stack: &mut MoveStack<B>, start: usize) -> u64 {
-    let count = black_box(&mut *stack).top() - start;
+    let count = stack.top() - start;
+    black_box(&mut *stack);
     stack.truncate(start);
     count as u64
 }

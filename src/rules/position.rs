@@ -113,18 +113,19 @@ impl<B: Bits> Position<B> {
     /// The position after a legal move.
     #[inline(always)]
     pub fn play(&self, variant: &Variant, played: Move<B>) -> Self {
-        let (from, to) = (B::of(played.from), B::of(played.to));
-        let mut crowning =
-            B::narrow(variant.board.crowning_row(self.turn)) | B::all_if((self.kings & from).any());
+        let (from, to) = (B::of(played.from()), B::of(played.to()));
+        let mut crowning = B::narrow(variant.board.crowning_row(self.turn));
         if variant.crowns_in_passing {
             // No piece on the last row but one can be jumped without touching the last.
             let last_but_one = B::narrow(variant.board.rank(self.turn, variant.board.size - 2));
             crowning |= B::all_if((played.captured & last_but_one).any());
         }
+        let moved_king =
+            (self.kings >> played.from().0.into() & B::of(Square(0))) << played.to().0.into();
         let mut next = Self {
             own: self.enemy ^ played.captured,
             enemy: self.own ^ from ^ to,
-            kings: self.kings & !(played.captured | from) | to & crowning,
+            kings: self.kings & !(played.captured | from) | to & crowning | moved_king,
             turn: self.turn.opponent(),
             king_runs: Default::default(),
         };
@@ -139,14 +140,14 @@ impl<B: Bits> Position<B> {
         let mut runs = self.king_runs;
         let own = &mut runs[self.turn as usize];
         let counts =
-            !played.is_capture() && self.kings.has(played.from) && (self.own & !self.kings).any();
-        *own = match (counts, own.square == played.from) {
+            !played.is_capture() && self.kings.has(played.from()) && (self.own & !self.kings).any();
+        *own = match (counts, own.square == played.from()) {
             (true, true) => KingRun {
-                square: played.to,
+                square: played.to(),
                 moves: own.moves + 1,
             },
             (true, false) => KingRun {
-                square: played.to,
+                square: played.to(),
                 moves: 1,
             },
             (false, _) => KingRun::default(),

@@ -48,7 +48,7 @@ pub fn route_fit(
     played: Move<u128>,
     written: &[Square],
 ) -> Fit {
-    if written.first() != Some(&played.from) || written.last() != Some(&played.to) {
+    if written.first() != Some(&played.from()) || written.last() != Some(&played.to()) {
         return Fit::None;
     }
     let mut fits = written.len() == 2;
@@ -81,7 +81,7 @@ fn each_route(
     visit: &mut Visitor,
 ) {
     if !played.is_capture() {
-        let _ = visit(&[played.from, played.to]);
+        let _ = visit(&[played.from(), played.to()]);
         return;
     }
     let mut walk = Walk {
@@ -91,7 +91,7 @@ fn each_route(
         route: Vec::new(),
         visit,
     };
-    let _ = walk.land(played.from, position.kings.has(played.from), 0, 0);
+    let _ = walk.land(played.from(), position.kings.has(played.from()), 0, 0);
 }
 
 struct Walk<'a, 'v> {
@@ -108,7 +108,7 @@ type Jump = (Square, Square, Step);
 impl Walk<'_, '_> {
     fn land(&mut self, at: Square, king: bool, captured: u128, last_step: Step) -> ControlFlow<()> {
         self.route.push(at);
-        if captured == self.played.captured && at == self.played.to {
+        if captured == self.played.captured && at == self.played.to() {
             (self.visit)(&self.route)?;
         }
         let king = king
@@ -125,7 +125,7 @@ impl Walk<'_, '_> {
     fn jumps(&self, at: Square, king: bool, captured: u128, last_step: Step) -> Vec<Jump> {
         let (variant, position) = (self.variant, self.position);
         let prey = self.played.captured & !captured;
-        let mut empty = position.empty(variant) | u128::of(self.played.from);
+        let mut empty = position.empty(variant) | u128::of(self.played.from());
         if !(king && variant.kings_fly) {
             let hopper = if king {
                 Hopper::king(position)

@@ -98,6 +98,17 @@ pub enum Precedence {
     Value,
 }
 
+impl Precedence {
+    /// Whether it matters that a captured piece is a king.
+    #[inline(always)]
+    pub fn counts_kings(self) -> bool {
+        matches!(
+            self,
+            Self::MostPiecesThenKings | Self::MostPiecesThenEarliestKings | Self::Value
+        )
+    }
+}
+
 /// When captured pieces leave the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Removal {

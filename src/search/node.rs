@@ -247,7 +247,7 @@ fn reduction<B: crate::rules::Bits>(
     depth: i32,
     tried: i32,
 ) -> i32 {
-    let crowns = child.position.kings.has(played.to) && !node.position.kings.has(played.from);
+    let crowns = child.position.kings.has(played.to()) && !node.position.kings.has(played.from());
     if depth < REDUCTION_DEPTH || played.is_capture() || crowns {
         0
     } else if open {

@@ -21,7 +21,7 @@ impl History {
     #[inline(always)]
     fn index<B: Bits>(turn: Color, played: Move<B>) -> usize {
         let width = B::WIDTH as usize;
-        ((turn as usize * width + played.from.index()) * width + played.to.index()) % Self::SIZE
+        ((turn as usize * width + played.from().index()) * width + played.to().index()) % Self::SIZE
     }
 
     #[inline(always)]
@@ -128,11 +128,7 @@ mod tests {
     fn every_move_is_dealt_once_hint_first_then_by_history() {
         for count in [1, 2, 16, 17, 64, 100] {
             let moves: Vec<Move<u128>> = (0..count)
-                .map(|place| Move {
-                    captured: 0,
-                    from: Square(place as u8),
-                    to: Square(0),
-                })
+                .map(|place| Move::new(Square(place as u8), Square(0), 0))
                 .collect();
             let mut history = History::default();
             history.reward(Color::White, moves[0], 500);

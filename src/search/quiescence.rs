@@ -4,7 +4,7 @@ use super::node::Window;
 use super::score::{DRAW, INFINITE};
 use super::worker::{MOST_PLIES, Node, Worker};
 use crate::eval::Score;
-use crate::rules::{Rules, can_capture, has_quiet_move, push_captures};
+use crate::rules::{Capturers, Rules, has_quiet_move};
 
 impl<R: Rules> Worker<'_, R> {
     pub(super) fn quiesce(&mut self, node: &Node<R::Bits>, window: Window) -> Score {
@@ -15,9 +15,9 @@ impl<R: Rules> Worker<'_, R> {
                 if window.is_open() {
                     self.lines[node.ply].clear();
                 }
-                let captures = can_capture(variant, position);
+                let capturers = Capturers::find(variant, position);
                 if position.is_broken_through(variant)
-                    || !captures && !has_quiet_move(variant, position)
+                    || !capturers.any() && !has_quiet_move(variant, position)
                 {
                     return self.stuck(node);
                 }
@@ -27,8 +27,8 @@ impl<R: Rules> Worker<'_, R> {
                 {
                     return DRAW;
                 }
-                if captures && node.ply < MOST_PLIES {
-                    self.resolve_captures(node, window)
+                if capturers.any() && node.ply < MOST_PLIES {
+                    self.resolve_captures(node, capturers, window)
                 } else {
                     self.evaluator.evaluate(variant, position)
                 }
@@ -37,9 +37,14 @@ impl<R: Rules> Worker<'_, R> {
     }
 
     #[inline(always)]
-    fn resolve_captures(&mut self, node: &Node<R::Bits>, mut window: Window) -> Score {
+    fn resolve_captures(
+        &mut self,
+        node: &Node<R::Bits>,
+        capturers: Capturers<R::Bits>,
+        mut window: Window,
+    ) -> Score {
         let (open, start) = (window.is_open(), self.moves.top());
-        push_captures(self.rules, &node.position, &mut self.moves);
+        capturers.push_captures(self.rules, &node.position, &mut self.moves);
         let mut best = -INFINITE;
         for index in start..self.moves.top() {
             let capture = self.moves[index];
