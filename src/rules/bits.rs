@@ -205,7 +205,11 @@ macro_rules! implement_bits {
             #[inline(always)]
             fn blocker(from: Square, step: Step, empty: Self) -> Self {
                 let blockers = Self::line(from, step) & !empty;
-                if step > 0 { blockers & blockers.wrapping_neg() } else { 1 << (blockers | 1).ilog2() }
+                if step > 0 {
+                    blockers & blockers.wrapping_neg()
+                } else {
+                    1 << (blockers | 1).ilog2()
+                }
             }
 
             /// The first bit off the board ends the ray, as a piece would.

@@ -31,9 +31,7 @@ impl<B: Bits> Capturers<B> {
                     let mut victims = B::NONE;
                     variant.capture_lines.each_step(
                         #[inline(always)]
-                        |step| {
-                            victims |= B::blocker(king, step, empty) & empty.shifted(-step)
-                        },
+                        |step| victims |= B::blocker(king, step, empty) & empty.shifted(-step),
                     );
                     armed |= B::of(king) & B::all_if((victims & position.enemy).any());
                 }
@@ -367,7 +365,7 @@ impl<R: Rules> Chains<'_, R> {
         self.best_rank = rank;
         // Another route may have led to the same move.
         if pieces > 1 {
-            for listed in &self.stack[self.start..top] {
+            for listed in self.stack.list(self.start..top) {
                 let same = (listed.captured == captured) & (listed.from() == self.from);
                 stops &= !(R::Bits::of(listed.to()) & R::Bits::all_if(same));
             }

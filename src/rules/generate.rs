@@ -116,7 +116,7 @@ pub fn legal_moves(variant: &'static Variant, position: &Position<u128>) -> Vec<
                 #[inline(always)]
                 || generate(rules, &self.0.resized(), &mut stack),
             );
-            stack[list].iter().map(|found| found.resized()).collect()
+            stack.list(list).map(|found| found.resized()).collect()
         }
     }
 

@@ -1,6 +1,6 @@
 //! A move, and the stack on which lists of moves are built.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::Range;
 
 use super::bits::{Bits, Square, Step};
 
@@ -50,19 +50,39 @@ impl<B: Bits> Move<B> {
 const MOST_QUIET_MOVES: usize = 512;
 const QUIET_ROOM: usize = MOST_QUIET_MOVES + 8;
 
+/// A move on the stack. Only a capture writes `captured`, which halves the stores for quiet moves.
+#[derive(Clone, Copy, Default)]
+struct Slot<B> {
+    captured: B,
+    /// As in [`Move`], with [`CAPTURE`] added if `captured` holds anything.
+    ends: u32,
+}
+
+const CAPTURE: u32 = 1 << 31;
+
+impl<B: Bits> Slot<B> {
+    #[inline(always)]
+    fn read(&self) -> Move<B> {
+        Move {
+            captured: self.captured & B::all_if(self.ends >= CAPTURE),
+            ends: self.ends & !CAPTURE,
+        }
+    }
+}
+
 /// The move lists of the nodes on a path, end to end.
 ///
 /// Captures have no useful upper bound, so the stack can grow; no position from a real game makes it.
 #[derive(Default)]
 pub struct MoveStack<B> {
-    slots: Vec<Move<B>>,
+    slots: Vec<Slot<B>>,
     top: usize,
 }
 
 impl<B: Bits> MoveStack<B> {
     pub fn with_capacity(moves: usize) -> Self {
         Self {
-            slots: vec![Move::default(); moves + QUIET_ROOM],
+            slots: vec![Slot::default(); moves + QUIET_ROOM],
             top: 0,
         }
     }
@@ -70,6 +90,16 @@ impl<B: Bits> MoveStack<B> {
     #[inline(always)]
     pub fn top(&self) -> usize {
         self.top
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Move<B> {
+        self.slots[index].read()
+    }
+
+    #[inline(always)]
+    pub fn list(&self, list: Range<usize>) -> impl ExactSizeIterator<Item = Move<B>> {
+        self.slots[list].iter().map(Slot::read)
     }
 
     /// Drops the moves from `top` on.
@@ -83,7 +113,10 @@ impl<B: Bits> MoveStack<B> {
         if self.top >= self.slots.len() {
             self.grow();
         }
-        self.slots[self.top] = capture;
+        self.slots[self.top] = Slot {
+            captured: capture.captured,
+            ends: capture.ends | CAPTURE,
+        };
         self.top += 1;
     }
 
@@ -109,37 +142,12 @@ impl<B: Bits> MoveStack<B> {
     #[inline(never)]
     fn grow(&mut self) {
         self.slots
-            .resize(2 * self.slots.len() + QUIET_ROOM, Move::default());
-    }
-}
-
-impl<B> Index<usize> for MoveStack<B> {
-    type Output = Move<B>;
-
-    #[inline(always)]
-    fn index(&self, index: usize) -> &Move<B> {
-        &self.slots[index]
-    }
-}
-
-impl<B> Index<Range<usize>> for MoveStack<B> {
-    type Output = [Move<B>];
-
-    #[inline(always)]
-    fn index(&self, list: Range<usize>) -> &[Move<B>] {
-        &self.slots[list]
-    }
-}
-
-impl<B> IndexMut<Range<usize>> for MoveStack<B> {
-    #[inline(always)]
-    fn index_mut(&mut self, list: Range<usize>) -> &mut [Move<B>] {
-        &mut self.slots[list]
+            .resize(2 * self.slots.len() + QUIET_ROOM, Slot::default());
     }
 }
 
 pub(super) struct QuietMoves<'a, B> {
-    slots: &'a mut [Move<B>; QUIET_ROOM],
+    slots: &'a mut [Slot<B>; QUIET_ROOM],
     count: usize,
 }
 
@@ -180,10 +188,7 @@ impl<B: Bits> QuietMoves<'_, B> {
         self.count += destinations.count() as usize;
         loop {
             for slot in &mut self.slots[next % MOST_QUIET_MOVES..][..BATCH] {
-                *slot = Move {
-                    captured: B::NONE,
-                    ends: ends(destinations.lowest()),
-                };
+                slot.ends = ends(destinations.lowest());
                 destinations = destinations.without_lowest();
             }
             if destinations.is_empty() {

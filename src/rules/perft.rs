@@ -44,14 +44,18 @@ fn leaves<R: Rules>(
             let mut count = 0;
             if depth == 2 {
                 for index in list.clone() {
-                    generate(rules, &position.play(rules.variant(), stack[index]), stack);
+                    generate(
+                        rules,
+                        &position.play(rules.variant(), stack.get(index)),
+                        stack,
+                    );
                     count += discard(stack, list.end);
                 }
             } else {
                 for index in list.clone() {
                     count += leaves(
                         rules,
-                        &position.play(rules.variant(), stack[index]),
+                        &position.play(rules.variant(), stack.get(index)),
                         depth - 1,
                         stack,
                     );

@@ -131,7 +131,7 @@ impl<R: Rules> Worker<'_, R> {
 
         // 3. A forced move costs no depth, and its node needs no entry of its own.
         if list.len() == 1 {
-            let only = self.moves[list.start];
+            let only = self.moves.get(list.start);
             let child = self.play(node, only);
             let score = -self.search(&child, window.reversed(), depth);
             if window.is_open() {
@@ -201,8 +201,8 @@ impl<R: Rules> Worker<'_, R> {
         let (turn, open) = (node.position.turn, window.is_open());
         let mut picker = Picker::new(hint);
         let (mut best_score, mut best, mut tried) = (-INFINITE, None, 0);
-        while let Some(place) = picker.next(&self.moves[list.clone()], turn, self.history) {
-            let played = self.moves[list.start + place];
+        while let Some(place) = picker.next(self.moves.list(list.clone()), turn, self.history) {
+            let played = self.moves.get(list.start + place);
             let child = self.play(node, played);
             let reduction =
                 (tried > 0).then(|| reduction(node, played, &child, open, depth, tried));
@@ -226,7 +226,7 @@ impl<R: Rules> Worker<'_, R> {
                     if tried > 1 {
                         for failed in picker.earlier(list.len()) {
                             self.history
-                                .reward(turn, self.moves[list.start + failed], -bonus);
+                                .reward(turn, self.moves.get(list.start + failed), -bonus);
                         }
                     }
                     break;

@@ -65,23 +65,23 @@ impl Picker {
     #[inline(always)]
     pub fn next<B: Bits>(
         &mut self,
-        moves: &[Move<B>],
+        moves: impl ExactSizeIterator<Item = Move<B>>,
         turn: Color,
         history: &History,
     ) -> Option<usize> {
-        let dealt = self.dealt;
+        let (dealt, count) = (self.dealt, moves.len());
         self.dealt += 1;
-        if dealt >= moves.len() {
+        if dealt >= count {
             return None;
         }
-        if dealt >= RANKED || moves.len() == 1 {
+        if dealt >= RANKED || count == 1 {
             return Some(dealt);
         }
         if dealt == 0 && self.hint.is_some() {
             return self.hint;
         }
         if self.last_rank == u32::MAX {
-            for (place, (rank, &candidate)) in self.ranks.iter_mut().zip(moves).enumerate() {
+            for (place, (rank, candidate)) in self.ranks.iter_mut().zip(moves).enumerate() {
                 *rank = (history.of(turn, candidate) + 2 * HISTORY_LIMIT) as u32 * RANKED as u32
                     + place as u32;
             }
@@ -96,7 +96,7 @@ impl Picker {
             .as_chunks::<LANES>()
             .0
             .iter()
-            .take(moves.len().div_ceil(LANES))
+            .take(count.div_ceil(LANES))
         {
             for &rank in lanes {
                 gap = gap.min((self.last_rank - 1).wrapping_sub(rank));
@@ -135,7 +135,8 @@ mod tests {
             let hint = count.min(RANKED) - 1;
             let mut picker = Picker::new(Some(hint));
             let mut dealt: Vec<_> =
-                std::iter::from_fn(|| picker.next(&moves, Color::White, &history)).collect();
+                std::iter::from_fn(|| picker.next(moves.iter().copied(), Color::White, &history))
+                    .collect();
             assert_eq!(dealt[0], hint);
             assert_eq!(dealt[1.min(count - 1)], 0);
             dealt.sort_unstable();

@@ -47,7 +47,7 @@ impl<R: Rules> Worker<'_, R> {
         capturers.push_captures(self.rules, &node.position, &mut self.moves);
         let mut best = -INFINITE;
         for index in start..self.moves.top() {
-            let capture = self.moves[index];
+            let capture = self.moves.get(index);
             let child = self.play(node, capture);
             if open {
                 self.lines[child.ply].clear();
