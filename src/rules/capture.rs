@@ -123,7 +123,7 @@ fn push_chains<R: Rules>(
             for from in capturers.kings.squares() {
                 chains.lift(from);
                 if variant.kings_fly {
-                    chains.fly(R::Bits::of(from), R::Bits::NONE, R::Bits::NONE, 0);
+                    chains.take_off();
                 } else {
                     chains.hop(from, Hopper::king(position), R::Bits::NONE, 0);
                 }
@@ -289,6 +289,25 @@ impl<R: Rules> Chains<'_, R> {
         self.rules.run(
             #[inline(always)]
             move || self.hop(at, hopper, captured, order),
+        );
+    }
+
+    /// The first jumps of a flying king, which one square makes cheaper to find than [`Chains::fly`] does.
+    #[inline(always)]
+    fn take_off(&mut self) {
+        let (variant, from, empty) = (self.rules.variant(), self.from, self.empty);
+        variant.capture_lines.each_step(
+            #[inline(always)]
+            |step| {
+                let victim = R::Bits::blocker(from, step, empty)
+                    & self.position.enemy
+                    & empty.shifted(-step);
+                if victim.any() {
+                    let (landings, stops) =
+                        flying_landings(variant, self.position, victim.lowest(), step, empty);
+                    self.fly(landings, stops, victim, step);
+                }
+            },
         );
     }
 
