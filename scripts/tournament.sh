@@ -20,7 +20,7 @@ Without options, they are: ${default_options[*]}
 
 Examples:
   ${0##*/} HEAD HEAD~1 --games 100 --tc 1+0.01
-  ${0##*/} . main --sprt 0,10 --tc 5+0.05 --variant english
+  ${0##*/} . main --games 1000 --tc 5+0.05 --variant english
 
 Builds are kept in \$DAMKA_CACHE, by default \${XDG_CACHE_HOME:-~/.cache}/damka.
 That folder may be deleted between runs.

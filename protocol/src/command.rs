@@ -156,6 +156,10 @@ fn is_flag_name(word: &str) -> bool {
         && (letters > 3 || (letters == 3 && word.len() == 3))
 }
 
+fn is_position_or_moves(value: &str) -> bool {
+    whole(value, position).is_ok() || whole(value, move_list).is_ok_and(|moves| !moves.is_empty())
+}
+
 fn position_request(text: &str) -> Checked<'_, PositionRequest> {
     let (mut given, mut moves, mut unknown) = (None, None, None);
     for field in joined_fields(text, |word| !is_flag_name(word))? {
@@ -185,6 +189,11 @@ fn position_request(text: &str) -> Checked<'_, PositionRequest> {
             return Err(Fault::new(
                 field.name,
                 "text outside the pos, fen and moves fields",
+            ));
+        } else if field.value.is_some_and(is_position_or_moves) {
+            return Err(Fault::new(
+                field.name,
+                "a position or moves in an unknown field",
             ));
         } else {
             unknown = unknown.or(Some(field.name));

@@ -27,7 +27,7 @@ impl<'a> Field<'a> {
     pub(crate) fn required(&self) -> Checked<'a, &'a str> {
         self.value.ok_or(Fault::new(
             self.name,
-            "expected '=' and a value after the field",
+            "expected an equals sign and a value after the field",
         ))
     }
 }

@@ -96,7 +96,7 @@ fn a_doubtful_command_is_refused() {
         ),
         (
             "pos start moves 32-28",
-            "expected '=' and a value after the field at column 11",
+            "expected an equals sign and a value after the field at column 11",
         ),
         (
             "pos start fen=W:W31:B1",

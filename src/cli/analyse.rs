@@ -7,6 +7,7 @@ use clap::builder::RangedI64ValueParser;
 use serde_json::json;
 
 use super::positions::{Positions, status, strings};
+use crate::arena::parse_seconds;
 use crate::engine::{
     Control, DEFAULT_TABLE_SIZE, Engine, GREATEST_DEPTH, LINES, Limits, Line, Purpose, Report,
     Request, TABLE_SIZES, THREADS, distance,
@@ -33,7 +34,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Stop after this long [default: 1, if there is no other limit]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<f64>,
     /// How many best moves to show
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(LINES))]
@@ -50,13 +51,6 @@ fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
     RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    let seconds = text.replace(',', ".").parse().ok();
-    seconds
-        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
-        .ok_or("expected a number of seconds, such as 0.5")
-}
-
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let mut engine = Engine::new(arguments.tt_size)?;
     engine.set_threads(arguments.threads);
@@ -71,8 +65,11 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     }
     let (json, piped) = (arguments.positions.json, arguments.positions.are_piped());
     let shows_progress = !json && !piped && io::stderr().is_terminal();
+    let mut has_searched = false;
     arguments.positions.each(variant, |game| {
-        engine.forget();
+        if std::mem::replace(&mut has_searched, true) {
+            engine.forget();
+        }
         let control = &Control::default();
         let request = Request {
             game,

@@ -70,7 +70,13 @@ impl Positions {
 fn read(variant: &'static Variant, position: &str, moves: &[MoveText]) -> anyhow::Result<Game> {
     Ok(Game::replay(
         variant,
-        &position.parse().context("cannot read the position")?,
+        &position.parse().context(
+            if parse_moves(position).is_ok_and(|moves| !moves.is_empty()) {
+                "moves belong after --moves, in one pair of quotes; cannot read them as a position"
+            } else {
+                "cannot read the position"
+            },
+        )?,
         moves,
         Numbering::Official,
     )?)

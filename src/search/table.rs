@@ -64,7 +64,6 @@ impl Entry {
 pub struct Table {
     words: Words,
     generation: u8,
-    used: bool,
 }
 
 impl Table {
@@ -73,20 +72,18 @@ impl Table {
         Ok(Self {
             words: Words::zeroed(bytes)?,
             generation: 0,
-            used: false,
         })
     }
 
+    /// This also makes the system hand over the pages, which a search would otherwise wait for.
     pub fn clear(&mut self) {
-        if self.used {
-            self.words.clear();
-        }
-        (self.generation, self.used) = (0, false);
+        self.words.clear();
+        self.generation = 0;
     }
 
     /// Starts a search, to which older entries will give way.
     pub fn begin_search(&mut self) -> TableView<'_> {
-        (self.generation, self.used) = ((self.generation + 1) % GENERATIONS, true);
+        self.generation = (self.generation + 1) % GENERATIONS;
         TableView {
             buckets: self.words.get().as_chunks().0,
             generation: self.generation,

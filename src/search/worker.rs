@@ -12,8 +12,11 @@ use crate::rules::{DrawCounts, Goal, Move, MoveStack, Position, Rules};
 
 /// No line is searched beyond this ply.
 pub const MOST_PLIES: usize = 160;
-/// Nodes between looks at the clock and the signals: about a twentieth of a millisecond.
-const POLL_INTERVAL: u64 = 1024;
+/// Nodes between looks at the clock and the signals. They start small, because each of the first
+/// nodes may wait for a page of the hash table, and grow to a tenth of a millisecond.
+const POLL_INTERVALS: (u64, u64) = (8, 1024);
+/// The first iteration nearly always ends within this, so even a budget of zero gets a searched move.
+const GRACE_NODES: u64 = 1024;
 
 /// What the threads of one search have in common.
 #[derive(Default)]
@@ -76,8 +79,7 @@ impl<'a, R: Rules> Worker<'a, R> {
             keys,
             root_index,
             nodes: 0,
-            // The first iteration nearly always ends before this, so even a budget of zero gets a searched move.
-            next_poll: POLL_INTERVAL,
+            next_poll: GRACE_NODES,
             stopped: false,
             team,
             timer,
@@ -124,14 +126,15 @@ impl<'a, R: Rules> Worker<'a, R> {
     #[inline(never)]
     pub fn poll(&mut self) {
         let Some(timer) = &self.timer else {
-            self.team.helper_nodes.fetch_add(POLL_INTERVAL, Relaxed);
+            self.team.helper_nodes.fetch_add(POLL_INTERVALS.1, Relaxed);
             self.stopped = self.team.finished.load(Relaxed);
-            self.next_poll += POLL_INTERVAL;
+            self.next_poll += POLL_INTERVALS.1;
             return;
         };
         let nodes = self.team_nodes();
         self.stopped |= timer.must_stop(nodes);
-        self.next_poll = self.nodes + timer.nodes_left(nodes).min(POLL_INTERVAL);
+        let interval = (self.nodes / 32).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1);
+        self.next_poll = self.nodes + timer.nodes_left(nodes).min(interval);
     }
 
     /// The nodes of all threads, as the main one knows them.
