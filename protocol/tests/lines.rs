@@ -106,6 +106,10 @@ fn a_doubtful_command_is_refused() {
             "pos moves=32-28 moves=19-23",
             "two move lists in one line at column 17",
         ),
+        (
+            "pos start move=32-28",
+            "a position or moves in an unknown field at column 11",
+        ),
         ("pos pos=\"\"", "expected a position"),
         ("pos fen=\"W:W31", "a quote is not closed at column 9"),
         ("pos fen=W:W3\u{0}1", "expected a field name at column 13"),
