@@ -1,9 +1,14 @@
 //! What every front end calls. Nothing here is generic: the choice of compiled search is made inside.
 
+mod baseline;
 mod bench;
 
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::ops::RangeInclusive;
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub use crate::search::{
     Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, distance,
@@ -12,12 +17,13 @@ pub use bench::{BENCH_DEPTH, bench_games};
 
 use crate::game::Game;
 use crate::rules::{Job, Rules, Variant, dispatch};
-use crate::search::{History, Table, search};
+use crate::search::{History, Table, answer_with, search};
 
 /// Hub's `tt-size`: the table takes 2^n times 16 bytes.
 pub const TABLE_SIZES: RangeInclusive<u32> = 16..=30;
 pub const DEFAULT_TABLE_SIZE: u32 = 22;
 pub const THREADS: RangeInclusive<u32> = 1..=256;
+pub const SEEDS: RangeInclusive<u32> = 0..=i32::MAX as u32;
 pub const LINES: RangeInclusive<u32> = 1..=256;
 
 #[derive(Debug, thiserror::Error)]
@@ -27,8 +33,32 @@ pub struct AllocationError {
     cause: io::Error,
 }
 
+/// Who chooses the moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Player {
+    Search,
+    Greedy,
+    Random,
+}
+
+impl Player {
+    pub const ALL: [Self; 3] = [Self::Search, Self::Greedy, Self::Random];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Search => "search",
+            Self::Greedy => "greedy",
+            Self::Random => "random",
+        }
+    }
+}
+
 /// A searcher, with what it has learned from earlier searches.
 pub struct Engine {
+    pub player: Player,
+    /// Zero makes every game different.
+    seed: u32,
+    random: Xoshiro256PlusPlus,
     table: Table,
     table_size: u32,
     /// One for each thread.
@@ -41,6 +71,9 @@ impl Engine {
     /// `table_size` must be in [`TABLE_SIZES`].
     pub fn new(table_size: u32) -> Result<Self, AllocationError> {
         Ok(Self {
+            player: Player::Search,
+            seed: 0,
+            random: seeded(0),
             table: allocate(table_size)?,
             table_size,
             histories: vec![History::default()],
@@ -69,9 +102,18 @@ impl Engine {
             .resize_with(threads.max(1) as usize, History::default);
     }
 
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    pub fn set_seed(&mut self, seed: u32) {
+        (self.seed, self.random) = (seed, seeded(seed));
+    }
+
     /// Afterwards it searches exactly as a new engine would.
     pub fn forget(&mut self) {
         self.table.clear();
+        self.random = seeded(self.seed);
         self.histories.fill_with(History::default);
     }
 
@@ -101,7 +143,12 @@ impl Engine {
         {
             self.forget();
         }
-        dispatch(variant, Search(self, request, report))
+        let chosen = match self.player {
+            Player::Search => return dispatch(variant, Search(self, request, report)),
+            Player::Greedy => baseline::greedy(request.game)?,
+            Player::Random => baseline::random(request.game, &mut self.random)?,
+        };
+        Some(answer_with(chosen, request, report))
     }
 
     /// The best line at a fixed depth, for callers that need no progress and no control.
@@ -121,6 +168,14 @@ impl Engine {
             &mut |_| (),
         )
     }
+}
+
+fn seeded(seed: u32) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(if seed == 0 {
+        RandomState::new().hash_one(seed)
+    } else {
+        seed.into()
+    })
 }
 
 fn allocate(size: u32) -> Result<Table, AllocationError> {

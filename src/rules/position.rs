@@ -92,6 +92,17 @@ impl<B: Bits> Position<B> {
         B::narrow(variant.board.squares) ^ (self.own | self.enemy)
     }
 
+    /// The position as it would be with the other side to move.
+    #[inline(always)]
+    pub fn passed(&self) -> Self {
+        Self {
+            own: self.enemy,
+            enemy: self.own,
+            turn: self.turn.opponent(),
+            ..*self
+        }
+    }
+
     /// Whether a crowning has ended the game.
     #[inline(always)]
     pub fn is_broken_through(&self, variant: &Variant) -> bool {

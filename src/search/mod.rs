@@ -73,6 +73,26 @@ impl Line {
     }
 }
 
+/// Answers with a move that was chosen without a search, as a search would: scored by the count of
+/// pieces, and held back for as long as the client expects.
+pub fn answer_with(chosen: Move, request: &Request, report: &mut dyn FnMut(&Report)) -> Report {
+    let timer = Timer::start(request);
+    let after = *request.game.after(chosen).position();
+    let score = 100 * (after.enemy.count_ones() as Score - after.own.count_ones() as Score);
+    let last = Report {
+        depth: 1,
+        nodes: 1,
+        time: timer.elapsed(),
+        lines: vec![Line {
+            score,
+            moves: vec![chosen],
+        }],
+    };
+    report(&last);
+    timer.wait_until_due();
+    last
+}
+
 /// Searches with one thread for each history. Returns the last report, or nothing if there is no move.
 pub fn search<R: Rules>(
     rules: R,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use damka_protocol::{Param, ParamKind};
 
-use crate::engine::{Engine, LINES, TABLE_SIZES, THREADS};
+use crate::engine::{Engine, LINES, Player, SEEDS, TABLE_SIZES, THREADS};
 use crate::rules::{VARIANTS, Variant};
 
 /// The engine, and the settings that only the daemon has.
@@ -41,6 +41,7 @@ impl Parameters {
             .iter()
             .map(|variant| variant.hub_name().to_owned())
             .collect();
+        let players = Player::ALL.map(|player| player.name().to_owned()).to_vec();
         vec![
             declare(
                 "variant",
@@ -51,6 +52,12 @@ impl Parameters {
             declare("threads", &self.engine.threads(), within(THREADS)),
             declare("tt-size", &self.engine.table_size(), within(TABLE_SIZES)),
             declare("multi-pv", &self.lines, within(LINES)),
+            declare(
+                "player",
+                &self.engine.player.name(),
+                ParamKind::Enum { values: players },
+            ),
+            declare("seed", &self.engine.seed(), within(SEEDS)),
         ]
     }
 
@@ -82,6 +89,15 @@ impl Parameters {
             "threads" => self.engine.set_threads(number(THREADS)?),
             "tt-size" => self.engine.set_table_size(number(TABLE_SIZES)?)?,
             "multi-pv" => self.lines = number(LINES)?,
+            "player" => {
+                let found = Player::ALL
+                    .into_iter()
+                    .find(|player| player.name().eq_ignore_ascii_case(value.trim()));
+                self.engine.player = found.ok_or_else(|| {
+                    format!("player must be search, greedy or random, not '{value}'")
+                })?;
+            }
+            "seed" => self.engine.set_seed(number(SEEDS)?),
             _ => log::info!("skipping the unknown parameter {name}"),
         }
         Ok(())
