@@ -191,6 +191,98 @@ fn other_material_gets_the_full_quiet_plies() {
 }
 
 #[test]
+fn every_variant_has_its_own_quiet_plies() {
+    for (variants, fen, plies) in [
+        (
+            "russian brazilian czech",
+            "W:WK30,K31,28,21:BK2,K3,5,12",
+            30,
+        ),
+        ("italian", "W:WK30,K31,25:BK2,K3,8", 80),
+        ("pool", ENGLISH_KINGS_AND_MEN, 60),
+        ("spanish", "W:WK2,K3,8:BK30,K31,25", 40),
+        ("thai", "B:WK2,K3,5:BK30,K31,28", 50),
+        ("turkish", "W:WKa1,Kb1:BKg8,Kh8", 50),
+        ("canadian", "W:WK68,K69,66:BK2,K3,7", 50),
+        ("frisian frysk", "W:WK46,K47:BK4,K5", 50),
+        ("killer losing", "W:WK47,K48:BK2", 50),
+    ] {
+        for variant in variants.split(' ') {
+            Shuffle::new(variant, fen).kings(plies).assert_just_drawn();
+        }
+    }
+}
+
+#[test]
+fn every_variant_has_its_own_endings() {
+    for (variants, fen, plies) in [
+        ("russian brazilian", "W:WK30,K31:BK2", 10),
+        ("pool", "B:WK30,K31,K32:BK2", 26),
+        ("canadian", "W:WK68,K69,66:BK2", 32),
+        ("canadian", "W:WK68,66:BK2", 10),
+        ("frisian frysk", "W:WK47,K48:BK5", 14),
+        ("frisian frysk", "W:WK47:BK5", 4),
+    ] {
+        for variant in variants.split(' ') {
+            Shuffle::new(variant, fen).kings(plies).assert_just_drawn();
+        }
+    }
+}
+
+#[test]
+fn russian_endings_run_on_through_mens_moves() {
+    for variant in ["russian", "brazilian"] {
+        let three_kings = Shuffle::new(variant, "W:WK30,K31,K32,28:BK2");
+        three_kings.kings(10).man().kings(19).assert_just_drawn();
+        let four = Shuffle::new(variant, "W:WK30,28:BK2,5");
+        four.kings(20)
+            .man()
+            .kings(20)
+            .man()
+            .kings(18)
+            .assert_just_drawn();
+        let six = Shuffle::new(variant, "W:WK30,28,32:BK2,1,5");
+        (0..4)
+            .fold(six, |game, _| game.kings(24).man())
+            .kings(20)
+            .assert_just_drawn();
+    }
+}
+
+#[test]
+fn a_lone_king_on_the_long_diagonal_holds_three_pieces_after_10_plies() {
+    let held = Shuffle::new("russian", "W:WK30,K31,28:BK4");
+    let moves = "30-21 4-8 31-27 8-4 21-30 4-29 27-32 29-4 30-21 4-8";
+    moves
+        .split(' ')
+        .fold(held, Shuffle::play)
+        .assert_just_drawn();
+}
+
+#[test]
+fn italian_waits_for_the_fourth_occurrence() {
+    let after = |cycles| {
+        let moves = "30-26 2-6 26-30 6-2 ".repeat(cycles);
+        result("italian", "W:WK30:BK2", &moves)
+    };
+    assert_eq!([after(2), after(3)], ["playing", "draw"]);
+}
+
+#[test]
+fn one_turkish_piece_each_is_drawn_at_once() {
+    assert_eq!(result("turkish", "W:Wa2:Bh7", ""), "draw");
+    assert_eq!(result("turkish", "W:Wa2:Ba3,h7", ""), "playing");
+    assert_eq!(result("turkish", "W:Wa2:Ba3,h7", "a2xa4"), "draw");
+}
+
+#[test]
+fn a_turkish_mans_sideways_moves_are_quiet_and_repeat() {
+    let (fen, cycle) = ("W:Wa2,c2:Bf7,h7", "a2-b2 h7-g7 b2-a2 g7-h7 ");
+    assert!(status("turkish", fen, cycle)["fen"].ends_with(" W 4 3 -"));
+    assert_eq!(result("turkish", fen, &cycle.repeat(2)), "draw");
+}
+
+#[test]
 fn row_fen_restores_a_running_ending() {
     let fen = "1B3/5/5/5/5/5/5/5/5/1WW2 W 0 40 e7";
     assert_eq!(&status("international", fen, "")["fen"], fen);

@@ -8,3 +8,4 @@ mod published;
 mod random;
 #[path = "../support/mod.rs"]
 mod support;
+mod variants;

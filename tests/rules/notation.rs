@@ -6,19 +6,19 @@ use crate::support::process::{Output, run};
 const START: &str = "bbbbb/bbbbb/bbbbb/bbbbb/5/5/wwwww/wwwww/wwwww/wwwww W 0 1 -";
 const TWO_ROUTES: &str = "W:WK4:B13,20,32,37";
 
-fn moves(variant: &str, position: &str, played: &str) -> Output {
+pub fn moves(variant: &str, position: &str, played: &str) -> Output {
     let options = ["--variant", variant, "--moves", played, "--json"];
     run(&[&["moves", position], &options[..]].concat())
 }
 
 #[track_caller]
-fn fen(variant: &str, position: &str, played: &str) -> String {
+pub fn fen(variant: &str, position: &str, played: &str) -> String {
     let report = moves(variant, position, played).json();
     report["fen"].as_str().unwrap().to_owned()
 }
 
 #[track_caller]
-fn assert_refused(variant: &str, position: &str, played: &str, causes: &[&str]) {
+pub fn assert_refused(variant: &str, position: &str, played: &str, causes: &[&str]) {
     let message = moves(variant, position, played).failure(1);
     for cause in causes {
         assert!(message.contains(cause), "no {cause} in: {message}");

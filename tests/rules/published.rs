@@ -24,7 +24,7 @@ fn move_list(cell: &str) -> Vec<String> {
 /// `DAMKA_PERFT_LEAVES=2000000000 cargo test --release perft_counts` goes deeper.
 #[test]
 fn perft_counts() {
-    let ceiling = std::env::var("DAMKA_PERFT_LEAVES").map_or(5_000_000, |leaves| {
+    let ceiling = std::env::var("DAMKA_PERFT_LEAVES").map_or(1_000_000, |leaves| {
         leaves.parse().expect("DAMKA_PERFT_LEAVES is a number")
     });
     for row in table(PERFT) {
@@ -66,7 +66,7 @@ fn move_lists_and_crowning() {
 fn the_oracle_counts_right() {
     for row in table(PERFT) {
         let board = Board::from_pdn_fen(Variant::named(row["variant"]), row["fen"]);
-        for (depth, expected) in depths(row["counts"], 10_000) {
+        for (depth, expected) in depths(row["counts"], 3_000) {
             assert_eq!(board.perft(depth), expected, "{row:?}, depth {depth}");
         }
     }

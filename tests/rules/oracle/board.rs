@@ -1,6 +1,6 @@
 //! A position on a grid, and its three written forms.
 
-use super::Variant;
+use super::{Names, Variant};
 
 /// Row and column, from the top left.
 pub type Square = (i32, i32);
@@ -48,11 +48,13 @@ pub struct Board {
     pub variant: &'static Variant,
     pub turn: Side,
     grid: [[Option<Piece>; 12]; 12],
+    /// For White and Black: the king that made the side's last moves, all quiet, and their number.
+    pub king_runs: [Option<(Square, usize)>; 2],
 }
 
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
-        self.turn == other.turn && self.grid == other.grid
+        self.turn == other.turn && self.grid == other.grid && self.king_runs == other.king_runs
     }
 }
 
@@ -62,6 +64,7 @@ impl Board {
             variant,
             turn,
             grid: [[None; 12]; 12],
+            king_runs: [None; 2],
         }
     }
 
@@ -87,8 +90,54 @@ impl Board {
             .collect()
     }
 
-    pub fn number(&self, square: Square) -> usize {
-        1 + self.squares().iter().position(|&s| s == square).unwrap()
+    /// A square's name in a numbering, and a key that sorts names.
+    pub fn name(&self, (row, column): Square, names: Names) -> (i32, String) {
+        let size = self.variant.size;
+        let share = if self.variant.names == Names::Algebraic {
+            1
+        } else {
+            2
+        };
+        let number = |row| (row * size + column) / share + 1;
+        let number = match names {
+            Names::Numbers => number(row),
+            Names::NumbersFromBelow => number(size - 1 - row),
+            Names::Algebraic => {
+                let (file, rank) = (char::from(b'a' + column as u8), size - row);
+                return (column * size + rank, format!("{file}{rank}"));
+            }
+        };
+        (number, number.to_string())
+    }
+
+    fn official_name(&self, square: Square) -> String {
+        self.name(square, self.variant.names).1
+    }
+
+    /// The king runs, as the last token of a row FEN lists them.
+    pub fn king_run_notes(&self) -> Vec<String> {
+        let note = |side: Side| {
+            let (square, moves) = self.king_runs[side as usize]?;
+            Some(format!(
+                "{}{}:{moves}",
+                side.letter(),
+                self.official_name(square)
+            ))
+        };
+        [Side::White, Side::Black]
+            .into_iter()
+            .filter_map(note)
+            .collect()
+    }
+
+    pub fn kings(&self, side: Side) -> usize {
+        self.pieces(side).iter().filter(|piece| piece.king).count()
+    }
+
+    /// The side that has broken through, where that wins.
+    pub fn first_king(&self) -> Option<Side> {
+        let has_won = |&side: &Side| self.variant.first_king_wins && self.kings(side) > 0;
+        [Side::White, Side::Black].into_iter().find(has_won)
     }
 
     pub fn pieces(&self, side: Side) -> Vec<Piece> {
@@ -121,8 +170,9 @@ impl Board {
                 };
                 let range = item.trim_start_matches('K');
                 let (low, high) = range.split_once('-').unwrap_or((range, range));
-                for number in low.parse::<usize>().unwrap()..=high.parse().unwrap() {
-                    board.put(squares[number - 1], Some(piece));
+                let place = |name| squares.iter().position(|&s| board.official_name(s) == name);
+                for &square in &squares[place(low).unwrap()..=place(high).unwrap()] {
+                    board.put(square, Some(piece));
                 }
             }
         }
@@ -132,9 +182,10 @@ impl Board {
     pub fn pdn_fen(&self) -> String {
         let list = |side| {
             let mut items = Vec::new();
-            for (square, number) in self.squares().into_iter().zip(1..) {
+            for square in self.squares() {
                 if let Some(piece) = self.at(square).filter(|piece| piece.side == side) {
-                    items.push(format!("{}{number}", if piece.king { "K" } else { "" }));
+                    let name = self.official_name(square);
+                    items.push(format!("{}{name}", if piece.king { "K" } else { "" }));
                 }
             }
             items.join(",")

@@ -47,17 +47,41 @@ impl Game {
         now.is_some_and(|allowed| positions.count() > allowed)
     }
 
+    fn is_stagnant(&self) -> bool {
+        let latest_first = self.played.iter().rev();
+        let plies = latest_first.take_while(|each| each.taken.is_empty() && !each.crowns());
+        let board = self.board();
+        (board.variant.stagnant_plies)(board).is_some_and(|allowed| plies.count() >= allowed)
+    }
+
+    /// The plies since the last capture that began and ended with the long diagonal held.
+    fn diagonal_plies(&self) -> usize {
+        let plies = self.played.iter().rev().zip(self.history().skip(1));
+        plies
+            .take_while(|(each, _)| each.taken.is_empty())
+            .filter(|(each, before)| is_diagonal_held(before) && is_diagonal_held(&each.after))
+            .count()
+    }
+
     /// The result in the words of `status`.
     pub fn result(&self) -> &'static str {
         let board = self.board();
         if board.moves().is_empty() {
-            match board.turn {
-                Side::White => "black",
-                Side::Black => "white",
+            let stuck_wins = board.variant.stuck_side_wins;
+            let winner = if stuck_wins {
+                board.turn
+            } else {
+                board.turn.other()
+            };
+            match board.first_king().unwrap_or(winner) {
+                Side::White => "white",
+                Side::Black => "black",
             }
         } else if self.occurrences(board) >= board.variant.repetitions
             || self.quiet_plies() >= board.variant.quiet_plies
             || self.ending_is_spent()
+            || self.is_stagnant()
+            || self.diagonal_plies() >= board.variant.diagonal_plies
         {
             "draw"
         } else {
@@ -76,4 +100,20 @@ impl Game {
         let moves: Vec<_> = self.played.iter().map(Move::hub).collect();
         moves.join(" ")
     }
+}
+
+/// Whether a lone king is alone on the long diagonal, against three pieces that include a king.
+fn is_diagonal_held(board: &Board) -> bool {
+    let size = board.variant.size;
+    let diagonal: Vec<_> = (0..size)
+        .filter_map(|row| board.at((row, size - 1 - row)))
+        .collect();
+    let [holder] = diagonal[..] else {
+        return false;
+    };
+    let attacker = holder.side.other();
+    holder.king
+        && board.pieces(holder.side).len() == 1
+        && board.pieces(attacker).len() == 3
+        && board.kings(attacker) > 0
 }

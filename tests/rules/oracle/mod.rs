@@ -9,4 +9,4 @@ mod variants;
 pub use board::{Board, Piece, Side};
 pub use game::Game;
 pub use moves::Move;
-pub use variants::{VARIANTS, Variant};
+pub use variants::{Names, VARIANTS, Variant};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::board::Square;
 use super::variants::Direction;
-use super::{Board, Piece};
+use super::{Board, Names, Piece, Side};
 
 #[derive(Clone)]
 pub struct Move {
@@ -32,18 +32,25 @@ impl Move {
 
     /// The Hub form, with the captured squares ascending.
     pub fn hub(&self) -> String {
-        let mut squares: Vec<_> = self.taken.iter().map(|&(square, _)| square).collect();
+        self.hub_in(self.after.variant.names)
+    }
+
+    pub fn hub_in(&self, names: Names) -> String {
+        let name = |square| self.after.name(square, names);
+        let mut squares: Vec<_> = self.taken.iter().map(|&(square, _)| name(square)).collect();
         squares.sort();
-        squares.splice(..0, [self.route[0], self.destination()]);
-        let number = |&square| self.after.number(square).to_string();
-        let numbers: Vec<_> = squares.iter().map(number).collect();
-        numbers.join(if self.taken.is_empty() { "-" } else { "x" })
+        squares.splice(..0, [name(self.route[0]), name(self.destination())]);
+        let texts: Vec<_> = squares.into_iter().map(|(_, text)| text).collect();
+        texts.join(if self.taken.is_empty() { "-" } else { "x" })
     }
 }
 
 impl Board {
     /// The legal moves by their Hub form, which merges the routes that make one move.
     pub fn moves(&self) -> BTreeMap<String, Move> {
+        if self.first_king().is_some() {
+            return BTreeMap::new();
+        }
         let mut steps = Vec::new();
         let mut captures = Vec::new();
         for origin in self.squares() {
@@ -57,7 +64,9 @@ impl Board {
                 after: self.clone(),
             };
             lifted.after.put(origin, None);
-            steps.extend(all_steps(&lifted));
+            if self.king_runs[self.turn as usize] != Some((origin, self.variant.longest_king_run)) {
+                steps.extend(all_steps(&lifted));
+            }
             captures.extend(all_captures(&lifted, piece, None));
         }
         let precedence = self.variant.precedence;
@@ -178,5 +187,24 @@ fn put_down(mut finished: Move, mut piece: Piece) -> Move {
     piece.king |= finished.after.is_crowning_row(destination, piece.side);
     finished.after.put(destination, Some(piece));
     finished.after.turn = piece.side.other();
+    if finished.after.variant.longest_king_run > 0 {
+        count_king_runs(&mut finished);
+    }
     finished
+}
+
+/// A run goes on with a quiet move by the same king. It ends with that king, or with its side's men.
+fn count_king_runs(finished: &mut Move) {
+    let destination = finished.destination();
+    let board = &mut finished.after;
+    let run = &mut board.king_runs[finished.piece.side as usize];
+    let earlier = run
+        .filter(|run| run.0 == finished.route[0])
+        .map_or(0, |run| run.1);
+    *run = (finished.piece.king && finished.taken.is_empty()).then_some((destination, earlier + 1));
+    for side in [Side::White, Side::Black] {
+        let has_a_man = board.kings(side) < board.pieces(side).len();
+        board.king_runs[side as usize] = board.king_runs[side as usize]
+            .filter(|run| has_a_man && board.at(run.0) == Some(Piece { side, king: true }));
+    }
 }
