@@ -34,7 +34,7 @@ impl ParseError {
 #[derive(Debug)]
 pub(crate) struct Fault<'a> {
     at: &'a str,
-    cause: &'static str,
+    pub(crate) cause: &'static str,
 }
 
 pub(crate) type Parsed<'a, T> = IResult<&'a str, T, Fault<'a>>;

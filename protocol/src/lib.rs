@@ -4,6 +4,7 @@ mod command;
 mod error;
 mod field;
 mod moves;
+pub mod pdn;
 mod pdn_fen;
 mod piece;
 mod position;

@@ -8,6 +8,7 @@ mod logging;
 mod match_engines;
 mod match_summary;
 mod moves;
+mod pdn;
 mod perft;
 mod positions;
 
@@ -43,6 +44,7 @@ enum Command {
     Moves(moves::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
+    Pdn(pdn::Arguments),
     Match(match_engines::Arguments),
 }
 
@@ -66,6 +68,7 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         Command::Moves(arguments) => moves::run(&arguments, variant),
         Command::Perft(arguments) => perft::run(&arguments, variant),
         Command::Bench(arguments) => bench::run(&arguments, variant),
+        Command::Pdn(files) => pdn::run(&files, arguments.variant),
         Command::Match(arguments) => match_engines::run(&arguments, variant),
     }
 }

@@ -3,6 +3,7 @@
 mod diagram;
 mod hub;
 mod notation;
+pub mod pdn;
 mod record;
 mod setup;
 mod squares;

@@ -24,6 +24,42 @@ pub enum MoveError {
 impl Game {
     /// The one legal move that `text` stands for, in Hub form or in short or long PDN.
     pub fn find(&self, text: &MoveText, numbering: Numbering) -> Result<Move, MoveError> {
+        self.find_among(text, numbering, &self.legal_moves())
+    }
+
+    /// [`Game::find`] for callers that already have the legal moves.
+    pub(super) fn find_among(
+        &self,
+        text: &MoveText,
+        numbering: Numbering,
+        legal: &[Move],
+    ) -> Result<Move, MoveError> {
+        self.find_by_ends(text, numbering, legal)
+            .map_or_else(|| self.find_by_route(text, numbering, legal), Ok)
+    }
+
+    /// The common case, which sets the speed of reading PDN: two squares that only one move has as its ends.
+    fn find_by_ends(&self, text: &MoveText, numbering: Numbering, legal: &[Move]) -> Option<Move> {
+        let &[from, to] = text.squares() else {
+            return None;
+        };
+        let ends = (
+            numbering.square(self.variant, from)?,
+            numbering.square(self.variant, to)?,
+        );
+        let mut fitting = legal
+            .iter()
+            .filter(|candidate| (candidate.from(), candidate.to()) == ends);
+        let found = *fitting.next()?;
+        (fitting.next().is_none() && (found.is_capture() || !claims_capture(text))).then_some(found)
+    }
+
+    fn find_by_route(
+        &self,
+        text: &MoveText,
+        numbering: Numbering,
+        legal: &[Move],
+    ) -> Result<Move, MoveError> {
         let illegal = |reason| MoveError::Illegal {
             text: text.clone(),
             variant: self.variant.name,
@@ -38,10 +74,7 @@ impl Game {
                     .ok_or_else(|| illegal(format!("there is no square {name}")))
             })
             .collect::<Result<Vec<_>, _>>()?;
-        let legal = self.legal_moves();
-        // Books write captures with a dash too, but nobody writes a quiet move as a capture.
-        let claims_capture = matches!(text.separator(), Separator::Cross | Separator::Colon);
-        if claims_capture && legal.first().is_some_and(|first| !first.is_capture()) {
+        if claims_capture(text) && legal.first().is_some_and(|first| !first.is_capture()) {
             return Err(illegal(format!("{} has no capture", self.turn())));
         }
         if let Some(&found) = legal
@@ -50,12 +83,12 @@ impl Game {
         {
             return Ok(found);
         }
-        match self.best_fits(&legal, &written)[..] {
+        match self.best_fits(legal, &written)[..] {
             [found] => Ok(found),
-            [] => Err(illegal(self.why_illegal(&legal, text, &written, numbering))),
+            [] => Err(illegal(self.why_illegal(legal, text, &written, numbering))),
             ref several => Err(MoveError::Ambiguous {
                 text: text.clone(),
-                candidates: self.list(several, &legal, numbering, " and "),
+                candidates: self.list(several, legal, numbering, " and "),
             }),
         }
     }
@@ -161,15 +194,27 @@ impl Game {
 
     /// [`Game::pdn_move`] for callers that already have the legal moves.
     pub fn pdn_move_among(&self, played: Move, legal: &[Move]) -> MoveText {
-        let name = |square| squares::pdn_name(self.variant, square);
+        self.pdn_move_named(played, legal, |square| {
+            squares::pdn_name(self.variant, square)
+        })
+    }
+
+    pub(super) fn pdn_move_named(
+        &self,
+        played: Move,
+        legal: &[Move],
+        name: impl Fn(Square) -> SquareName,
+    ) -> MoveText {
         let separator = if played.is_capture() {
             self.variant.notation.capture_separator
         } else {
             Separator::Dash
         };
-        if legal.iter().any(|&other| {
-            other != played && (other.from(), other.to()) == (played.from(), played.to())
-        }) {
+        if played.is_capture()
+            && legal.iter().any(|&other| {
+                other != played && (other.from(), other.to()) == (played.from(), played.to())
+            })
+        {
             MoveText::new(
                 route(self.variant, self.position(), played)
                     .into_iter()
@@ -202,6 +247,11 @@ impl Game {
         });
         legal
     }
+}
+
+/// Books write captures with a dash too, but nobody writes a quiet move as a capture.
+fn claims_capture(text: &MoveText) -> bool {
+    matches!(text.separator(), Separator::Cross | Separator::Colon)
 }
 
 fn is_hub_form(candidate: Move, written: &[Square]) -> bool {

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use damka_protocol::{Color, GameResult, PdnFen};
+use damka_protocol::GameResult;
+use damka_protocol::pdn::{GameText, Item, Ply};
 
-use super::squares::{self, Numbering};
+use super::pdn::Dialect;
 use super::{Game, Position};
-
-const LINE_WIDTH: usize = 80;
 
 /// A game with what is known about it. It prints as PDN.
 pub struct Record<'a> {
@@ -20,99 +19,54 @@ pub struct Record<'a> {
 }
 
 impl Record<'_> {
-    /// The first number belongs to the side that starts a game, which in some variants is Black.
-    fn result_text(&self) -> &'static str {
-        let variant = self.game.variant();
-        let [first_wins, draw, second_wins] = if variant.notation.two_point_wins {
-            ["2-0", "1-1", "0-2"]
-        } else {
-            ["1-0", "1/2-1/2", "0-1"]
-        };
-        match (self.result, variant.first) {
-            (GameResult::Playing, _) => "*",
-            (GameResult::Draw, _) => draw,
-            (GameResult::White, Color::White) | (GameResult::Black, Color::Black) => first_wins,
-            _ => second_wins,
+    fn text(&self) -> GameText {
+        let mut game = self.game.rewound();
+        let dialect = Dialect::of(game.variant());
+        let mut text = GameText::default();
+        text.tags.extend(
+            self.tags
+                .iter()
+                .map(|(name, value)| ((*name).to_owned(), value.clone())),
+        );
+        text.set_tag("Result", dialect.result_text(self.result));
+        let (name, value) = dialect.tag();
+        text.set_tag(name, value);
+        if *game.position() != Position::start(game.variant()) {
+            text.set_tag("FEN", dialect.fen(&game).to_string());
         }
-    }
 
-    fn game_tags(&self) -> Vec<(&'static str, String)> {
-        let (variant, first) = (self.game.variant(), self.game.rewound());
-        let mut tags = vec![("Result", self.result_text().to_owned())];
-        tags.push(match variant.notation.game_type {
-            Some(number) => ("GameType", number.to_string()),
-            None => ("Variant", variant.name.to_owned()),
-        });
-        if *first.position() != Position::start(variant) {
-            tags.push(("FEN", fen_in_notation(&first).to_string()));
-        }
-        tags
-    }
-
-    /// The pieces of text between which a line may break.
-    fn words(&self) -> Vec<String> {
         let comments_after = |plies| {
             self.comments
                 .iter()
                 .filter(move |(after, _)| *after == plies)
                 .flat_map(|(_, text)| comment(text))
         };
-        let mut game = self.game.rewound();
-        let mut words: Vec<_> = comments_after(0).collect();
+        text.body.extend(comments_after(0));
         for (ply, played) in self.game.moves().enumerate() {
-            let (number, text) = (game.move_number(), game.pdn_move(played));
-            words.push(match (game.turn() == game.variant().first, ply) {
-                (true, _) => format!("{number}. {text}"),
-                (false, 0) => format!("{number}... {text}"),
-                (false, _) => text.to_string(),
-            });
-            words.extend(comments_after(ply + 1));
+            text.body.push(Item::Move(Ply::new(
+                dialect.move_number(game.turn(), game.move_number(), ply == 0),
+                dialect.move_text(&game, played, &game.legal_moves()),
+            )));
+            text.body.extend(comments_after(ply + 1));
             game.play(played);
         }
-        // Strict PDN ends every game so, and leaves the result to its tag.
-        words.push("*".to_owned());
-        words
+        text
     }
 }
 
 impl fmt::Display for Record<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in self.tags.iter().chain(&self.game_tags()) {
-            let value = value
-                .replace('\\', "\\\\")
-                .replace('"', "\\\"")
-                .replace(char::is_control, " ");
-            writeln!(f, "[{name} \"{value}\"]")?;
-        }
-        let mut line = String::new();
-        for word in self.words() {
-            if !line.is_empty() && line.len() + 1 + word.len() > LINE_WIDTH {
-                write!(f, "\n{}", std::mem::take(&mut line))?;
-            }
-            line.extend([if line.is_empty() { "" } else { " " }, &word]);
-        }
-        writeln!(f, "\n{line}")
+        self.text().fmt(f)
     }
 }
 
-/// A comment has no escapes, and readers take brackets in one for a command or a tag. It stays on one line.
-fn comment(text: &str) -> Option<String> {
+/// Readers take brackets in a comment for a command or a tag. It stays on one line.
+fn comment(text: &str) -> Option<Item> {
     let text = text
         .replace(['{', '['], "(")
         .replace(['}', ']'], ")")
         .replace(char::is_control, " ");
-    (!text.is_empty()).then(|| format!("{{{text}}}"))
-}
-
-/// With the squares named as in the moves.
-fn fen_in_notation(game: &Game) -> PdnFen {
-    let mut fen = game.pdn_fen();
-    for (name, _) in &mut fen.pieces {
-        if let Some(square) = Numbering::Official.square(game.variant(), *name) {
-            *name = squares::pdn_name(game.variant(), square);
-        }
-    }
-    fen
+    (!text.is_empty()).then_some(Item::Comment(text))
 }
 
 #[cfg(test)]
@@ -120,6 +74,7 @@ mod tests {
     use damka_protocol::parse_moves;
 
     use super::*;
+    use crate::game::Numbering;
     use crate::rules::Variant;
 
     fn written(

@@ -86,7 +86,7 @@ fn row_and_column(variant: &Variant, square: Square) -> (u8, u8) {
     )
 }
 
-fn algebraic(variant: &Variant, square: Square) -> SquareName {
+pub(super) fn algebraic(variant: &Variant, square: Square) -> SquareName {
     let (row, column) = row_and_column(variant, square);
     SquareName::Algebraic {
         file: column,

@@ -1,5 +1,7 @@
 //! The legal moves of a position: its captures if it has any, or else its quiet moves.
 
+use std::any::Any;
+use std::cell::Cell;
 use std::ops::Range;
 
 use damka_protocol::Color;
@@ -105,18 +107,27 @@ pub fn each_man_step(variant: &Variant, color: Color, mut visit: impl FnMut(Step
 
 /// The legal moves, for code off the hot path. They come from the generator that the search uses.
 pub fn legal_moves(variant: &'static Variant, position: &Position<u128>) -> Vec<Move<u128>> {
+    thread_local! {
+        /// The last call's stack, of either width: making one costs more than listing the moves.
+        static SPARE: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+    }
+
     struct List<'a>(&'a Position<u128>);
 
     impl Job for List<'_> {
         type Output = Vec<Move<u128>>;
 
         fn run<R: Rules>(self, rules: R) -> Self::Output {
-            let mut stack = MoveStack::default();
+            let spare = SPARE.take().and_then(|spare| spare.downcast().ok());
+            let mut stack: Box<MoveStack<R::Bits>> = spare.unwrap_or_default();
+            stack.truncate(0);
             let list = rules.run(
                 #[inline(always)]
                 || generate(rules, &self.0.resized(), &mut stack),
             );
-            stack.list(list).map(|found| found.resized()).collect()
+            let legal = stack.list(list).map(|found| found.resized()).collect();
+            SPARE.set(Some(stack));
+            legal
         }
     }
 

@@ -1,0 +1,164 @@
+//! From words to one game. After a fault it reads on, to find where the next game starts.
+
+use std::mem;
+
+use super::token::{Token, skip_blanks, token};
+use super::{GameText, Item, MOST_NESTING, MOST_TAGS, MoveNumber, Ply};
+
+const FORCED_MOVE: Item = Item::Glyph(7);
+
+#[derive(Default)]
+pub(super) struct Draft {
+    /// Its body is the innermost open line.
+    pub game: GameText,
+    pub terminator: Option<&'static str>,
+    /// The offset and the cause of the first one.
+    pub fault: Option<(usize, &'static str)>,
+    /// The lines around the open variation, each with the offset of its bracket.
+    outer: Vec<(usize, Vec<Item>)>,
+    number: Option<MoveNumber>,
+    /// Whether anything but tags and comments has come, so that a tag would start the next game.
+    in_play: bool,
+}
+
+/// The first game of `text`, and its length. Only a game that ends with the text has all of its length.
+pub(super) fn read(text: &str) -> (Draft, usize) {
+    let mut draft = Draft::default();
+    let mut rest = text;
+    loop {
+        let start = skip_blanks(rest);
+        let (gap, offset) = (&rest[..rest.len() - start.len()], text.len() - start.len());
+        if start.is_empty() {
+            rest = start;
+            break;
+        }
+        if draft.terminator.is_some() {
+            match draft.trailer(gap, start) {
+                Some(after) => rest = after,
+                None => break,
+            }
+            continue;
+        }
+        match token(start) {
+            Ok((_, Token::Tag(name, _))) if draft.ends_before(&name, gap) => break,
+            Ok((after, Token::Asterisk)) if gap.is_empty() && draft.goes_on(after) => {
+                draft.game.body.push(FORCED_MOVE);
+                rest = after;
+            }
+            Ok((after, word)) => {
+                draft.add(word, offset);
+                rest = after;
+            }
+            Err(error) => {
+                let is_tag = start.starts_with('[');
+                if is_tag && draft.in_play && gap.matches('\n').count() > 1 {
+                    break;
+                }
+                draft.refuse(offset, cause(error));
+                draft.in_play |= !is_tag;
+                let end = start.find(|c: char| c == '\n' || !is_tag && c.is_whitespace());
+                rest = &start[end.unwrap_or(start.len())..];
+            }
+        }
+    }
+    if let Some((offset, main_line)) = mem::take(&mut draft.outer).into_iter().next() {
+        draft.refuse(offset, "a variation is not closed");
+        draft.game.body = main_line;
+    }
+    (draft, text.len() - rest.len())
+}
+
+fn cause(error: nom::Err<crate::error::Fault>) -> &'static str {
+    match error {
+        nom::Err::Error(fault) | nom::Err::Failure(fault) => fault.cause,
+        nom::Err::Incomplete(_) => "the text ends early",
+    }
+}
+
+impl Draft {
+    fn refuse(&mut self, offset: usize, cause: &'static str) {
+        self.fault.get_or_insert((offset, cause));
+    }
+
+    /// Whether a tag belongs to the next game, although this one has had no terminator.
+    fn ends_before(&self, name: &str, gap: &str) -> bool {
+        let repeated = self.game.place_of(name);
+        self.in_play || repeated == Some(0) || repeated.is_some() && gap.matches('\n').count() > 1
+    }
+
+    /// Whether an asterisk that touches the word before it marks a forced move, rather than the end.
+    fn goes_on(&self, after: &str) -> bool {
+        matches!(self.game.body.last(), Some(Item::Move(_)))
+            && !matches!(
+                token(skip_blanks(after)),
+                Err(_) | Ok((_, Token::Tag(..) | Token::Number(MoveNumber::First(1))))
+            )
+    }
+
+    /// Takes a word after the terminator if it still belongs to this game: a second terminator, or a
+    /// comment that no blank line sets apart or that ends the file.
+    fn trailer<'a>(&mut self, gap: &str, start: &'a str) -> Option<&'a str> {
+        let (after, word) = token(start).ok()?;
+        let apart = gap.matches('\n').count() > 1 && !skip_blanks(after).is_empty();
+        match word {
+            Token::Asterisk => {}
+            Token::Result(result) if [Some("*"), Some(result)].contains(&self.terminator) => {
+                self.terminator = Some(result);
+            }
+            Token::Item(item @ (Item::Comment(_) | Item::LineComment(_))) if !apart => {
+                self.game.body.push(item)
+            }
+            _ => return None,
+        }
+        Some(after)
+    }
+
+    #[inline]
+    fn add(&mut self, word: Token, offset: usize) {
+        self.in_play |= !matches!(
+            word,
+            Token::Tag(..) | Token::Item(Item::Comment(_) | Item::LineComment(_))
+        );
+        let line = &mut self.game.body;
+        match word {
+            Token::Tag(..) if self.game.tags.len() == MOST_TAGS => {
+                self.refuse(offset, "a game may have at most 200 tags");
+            }
+            Token::Tag(name, value) => self.game.tags.push((name, value)),
+            Token::Number(number) => self.number = Some(number),
+            Token::Ellipsis => {
+                if let Some(MoveNumber::First(number)) = self.number {
+                    self.number = Some(MoveNumber::Second(number));
+                }
+            }
+            Token::Move(text) => line.push(Item::Move(Ply {
+                offset: offset as u32,
+                ..Ply::new(self.number.take(), text)
+            })),
+            Token::Mark(mark) => match line.last_mut() {
+                Some(Item::Move(ply)) if ply.mark.is_empty() => ply.mark = mark.to_owned(),
+                _ => line.push(Item::Comment(mark.to_owned())),
+            },
+            Token::Item(item) => line.push(item),
+            Token::Open if self.outer.len() == MOST_NESTING => {
+                self.refuse(offset, "variations may be nested at most 200 deep");
+            }
+            Token::Open => self.outer.push((offset, mem::take(line))),
+            Token::Close => match self.outer.pop() {
+                Some((_, outer)) => {
+                    let variation = mem::replace(line, outer);
+                    if !variation.is_empty() {
+                        line.push(Item::Variation(variation));
+                    }
+                    self.number = None;
+                }
+                None => self.refuse(offset, "no variation is open"),
+            },
+            Token::Asterisk if self.outer.is_empty() => self.terminator = Some("*"),
+            Token::Result(result) if self.outer.is_empty() => self.terminator = Some(result),
+            // Strict PDN has no place for the result of a variation.
+            Token::Asterisk => line.push(Item::Comment("*".to_owned())),
+            Token::Result(result) => line.push(Item::Comment(result.to_owned())),
+        }
+    }
+}

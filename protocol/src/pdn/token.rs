@@ -1,0 +1,257 @@
+//! The words of a PDN file.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case, take_till, take_while1};
+use nom::character::complete::{char, one_of, space0};
+use nom::combinator::{opt, recognize, value};
+use nom::sequence::{delimited, preceded};
+
+use super::{Item, MoveNumber};
+use crate::error::{Parsed, expect, integer, refuse, spaces};
+use crate::moves::{dash, move_text};
+use crate::{MoveText, Separator, SquareName};
+
+#[derive(Clone)]
+pub(super) enum Token<'a> {
+    Tag(String, String),
+    Number(MoveNumber),
+    /// Stands for the first player's move, as in `1. ... 7-12`.
+    Ellipsis,
+    Move(MoveText),
+    Mark(&'a str),
+    /// A comment, a glyph or a set-up.
+    Item(Item),
+    Open,
+    Close,
+    Asterisk,
+    Result(&'static str),
+}
+
+/// Skips white space, and what joining files or saving them under DOS leaves between games.
+pub(super) fn skip_blanks(input: &str) -> &str {
+    let rest = input.trim_ascii_start();
+    match rest.as_bytes().first() {
+        Some(b'!'..=b'~') => rest,
+        _ => rest.trim_start_matches(|c: char| {
+            c.is_whitespace() || "\u{feff}\u{200b}\u{1a}".contains(c)
+        }),
+    }
+}
+
+#[inline]
+pub(super) fn token(input: &str) -> Parsed<'_, Token<'_>> {
+    if let Some(found) = plain_word(input) {
+        return Ok(found);
+    }
+    match input.chars().next() {
+        Some('[') => tag_pair(input),
+        Some('{') => comment(input),
+        Some('%') => preceded(char('%'), take_till(|c| c == '\n'))
+            .map(|text: &str| Token::Item(Item::LineComment(text.trim_end().to_owned())))
+            .parse(input),
+        Some('$') => expect("expected a glyph such as $1", preceded(char('$'), integer))
+            .map(|number| Token::Item(Item::Glyph(number)))
+            .parse(input),
+        Some('/') => setup(input),
+        Some('(') => alt((
+            recognize((char('('), mark, char(')'))).map(Token::Mark),
+            value(Token::Open, char('(')),
+        ))
+        .parse(input),
+        Some(')') => Ok((&input[1..], Token::Close)),
+        Some('*') => Ok((&input[1..], Token::Asterisk)),
+        Some('!' | '?') => mark.map(Token::Mark).parse(input),
+        Some('.' | '…') => value(Token::Ellipsis, dots).parse(input),
+        _ => alt((drawn, move_number, any_move)).parse(input),
+    }
+}
+
+/// Move numbers and two-square moves in their usual spelling, which are nearly all of a file.
+/// The general parsers read them alike, but several times more slowly.
+#[inline]
+fn plain_word(input: &str) -> Option<(&str, Token<'_>)> {
+    #[inline]
+    fn square(bytes: &[u8]) -> Option<(SquareName, &[u8])> {
+        let digit = |byte: u8| u16::from(byte - b'0');
+        match *bytes {
+            [tens @ b'1'..=b'9', units @ b'0'..=b'9', ref rest @ ..] => {
+                Some((SquareName::Number(10 * digit(tens) + digit(units)), rest))
+            }
+            [units @ b'1'..=b'9', ref rest @ ..] => Some((SquareName::Number(digit(units)), rest)),
+            [file @ b'a'..=b'h', rank @ b'1'..=b'8', ref rest @ ..] => Some((
+                SquareName::Algebraic {
+                    file: file - b'a',
+                    rank: rank - b'1',
+                },
+                rest,
+            )),
+            _ => None,
+        }
+    }
+
+    let text_of = |rest: &[u8]| &input[input.len() - rest.len()..];
+    let (from, rest) = square(input.as_bytes())?;
+    let separator = match (from, rest) {
+        (SquareName::Number(number), [b'.', b' ' | b'\n', ..]) => {
+            return Some((
+                text_of(&rest[1..]),
+                Token::Number(MoveNumber::First(number.into())),
+            ));
+        }
+        (_, [b'-', ..]) => Separator::Dash,
+        (_, [b'x', ..]) => Separator::Cross,
+        (_, [b':', ..]) => Separator::Colon,
+        _ => return None,
+    };
+    let (to, rest) = square(&rest[1..])?;
+    let alike = std::mem::discriminant(&from) == std::mem::discriminant(&to);
+    let ends = matches!(rest, [b' ' | b'\n', ..])
+        && matches!(
+            rest.trim_ascii_start(),
+            [b'0'..=b'9' | b'a'..=b'h' | b'{', ..]
+        );
+    (alike && ends && from != to).then(|| {
+        (
+            text_of(rest),
+            Token::Move(MoveText::new([from, to], separator)),
+        )
+    })
+}
+
+fn mark(input: &str) -> Parsed<'_, &str> {
+    take_while1(|c| c == '!' || c == '?').parse(input)
+}
+
+fn dots(input: &str) -> Parsed<'_, &str> {
+    take_while1(|c| c == '.' || c == '…').parse(input)
+}
+
+fn move_number(input: &str) -> Parsed<'_, Token<'_>> {
+    (integer, space0, dots)
+        .map(|(number, _, dots)| match dots {
+            "." => Token::Number(MoveNumber::First(number)),
+            _ => Token::Number(MoveNumber::Second(number)),
+        })
+        .parse(input)
+}
+
+fn drawn(input: &str) -> Parsed<'_, Token<'_>> {
+    let half = || alt((tag("1/2"), tag("½")));
+    value(
+        Token::Result("1/2-1/2"),
+        (half(), opt((space0, dash, space0, half()))),
+    )
+    .parse(input)
+}
+
+/// A move, or one of the results that look like one.
+fn any_move(input: &str) -> Parsed<'_, Token<'_>> {
+    use SquareName::Number;
+
+    let (rest, text) = move_text(input)?;
+    // Marks are words of their own here, since an asterisk may also end the game.
+    let length = input[..input.len() - rest.len()]
+        .trim_end_matches(['!', '?', '*'])
+        .len();
+    let token = match (text.squares(), text.separator()) {
+        ([Number(1), Number(0)], _) => Token::Result("1-0"),
+        ([Number(0), Number(1)], _) => Token::Result("0-1"),
+        ([Number(2), Number(0)], _) => Token::Result("2-0"),
+        ([Number(0), Number(2)], _) => Token::Result("0-2"),
+        ([Number(0), Number(0)], _) => Token::Result("0-0"),
+        ([Number(1), Number(1)], Separator::Dash) => Token::Result("1-1"),
+        _ => Token::Move(text),
+    };
+    Ok((&input[length..], token))
+}
+
+fn comment(input: &str) -> Parsed<'_, Token<'_>> {
+    const CAUSE: &str = "a comment is not closed";
+    let inside = &input[1..];
+    let Some(end) = inside.find('}') else {
+        return refuse(input, CAUSE);
+    };
+    // A brace after a tag opens a comment of a later game, and that game must not be swallowed.
+    if let Some(brace) = inside[..end].rfind('{')
+        && next_tag_line(&inside[..brace]).is_some()
+    {
+        return refuse(input, CAUSE);
+    }
+    Ok((
+        &inside[end + 1..],
+        Token::Item(Item::Comment(inside[..end].to_owned())),
+    ))
+}
+
+fn setup(input: &str) -> Parsed<'_, Token<'_>> {
+    let position = delimited(char('"'), take_till(|c| c == '"' || c == '\n'), char('"'));
+    let command = delimited(
+        (char('/'), spaces, tag_no_case("FEN"), spaces),
+        position,
+        (spaces, char('/')),
+    );
+    expect("expected a set-up such as /FEN \"W:W31:B20\"/", command)
+        .map(|fen: &str| Token::Item(Item::Setup(fen.to_owned())))
+        .parse(input)
+}
+
+/// Where the first line that starts with a tag begins, the text's own first line aside.
+pub(super) fn next_tag_line(text: &str) -> Option<usize> {
+    text.match_indices('\n')
+        .map(|(place, _)| place + 1)
+        .find(|&start| tag_opening(text[start..].trim_start_matches([' ', '\t'])).is_ok())
+}
+
+/// The name of a tag, and the quotation mark that opens its value.
+fn tag_opening(input: &str) -> Parsed<'_, (&str, char)> {
+    let name = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    (char('['), spaces, name, spaces, one_of("\"“”„"))
+        .map(|(_, _, name, _, quote)| (name, quote))
+        .parse(input)
+}
+
+fn tag_pair(input: &str) -> Parsed<'_, Token<'_>> {
+    let (inside, (name, quote)) =
+        expect("expected a tag such as [White \"name\"]", tag_opening)(input)?;
+    let Some((rest, value)) = tag_value(inside, quote) else {
+        return refuse(input, "a tag is not closed");
+    };
+    let mut name = name.to_owned();
+    name[..1].make_ascii_uppercase();
+    Ok((rest, Token::Tag(name, value)))
+}
+
+/// Only a quotation mark before `]` ends a value, because few programs escape those inside it.
+fn tag_value(inside: &str, opening: char) -> Option<(&str, String)> {
+    let after_bracket = |place: usize| inside[place..].trim_start().strip_prefix(']');
+    let mut value = String::new();
+    // In `"C:\games\"]` the last backslash turns out not to be an escape.
+    let mut last_resort = None;
+    let mut characters = inside.char_indices().peekable();
+    while let Some((place, character)) = characters.next() {
+        if character == '"' || opening != '"' && matches!(character, '“' | '”') {
+            if let Some(rest) = after_bracket(place + character.len_utf8()) {
+                return Some((rest, value));
+            }
+        } else if character == '\\'
+            && let Some((_, escaped)) = characters.next_if(|&(_, next)| next == '"' || next == '\\')
+        {
+            if escaped == '"'
+                && let Some(rest) = after_bracket(place + 2)
+            {
+                last_resort = Some((rest, value.len()));
+            }
+            value.push(escaped);
+            continue;
+        } else if character == '\n'
+            && (last_resort.is_some()
+                || inside[..place].trim_end().ends_with([']', '"'])
+                || inside[place..].trim_start().starts_with('['))
+        {
+            break;
+        }
+        value.push(character);
+    }
+    last_resort.map(|(rest, length)| (rest, format!("{}\\", &value[..length])))
+}

@@ -1,0 +1,239 @@
+//! Plays through a game and its variations, and rewrites each move and position in strict form.
+
+use damka_protocol::pdn::{Entry, GameText, Item, MoveNumber, Ply};
+use damka_protocol::{Color, PdnFen, PositionText};
+
+use super::{Dialect, Problem, dialect, problem_in_tag};
+use crate::game::{Game, Numbering, Position};
+use crate::rules::Bits;
+
+/// The most warnings for one game.
+const MOST_WARNINGS: usize = 100;
+
+pub(super) struct Replay<'a> {
+    entry: &'a Entry,
+    dialect: Dialect,
+    warnings: &'a mut Vec<Problem>,
+    /// Leaves positions as they are written.
+    pub keeps_positions: bool,
+    /// How many moves have been legal.
+    pub played: usize,
+}
+
+/// What went wrong, and where in the game's text.
+type Failure = (usize, String);
+
+impl<'a> Replay<'a> {
+    pub fn new(entry: &'a Entry, dialect: Dialect, warnings: &'a mut Vec<Problem>) -> Self {
+        Self {
+            entry,
+            dialect,
+            warnings,
+            keeps_positions: false,
+            played: 0,
+        }
+    }
+
+    pub fn game(&mut self, text: &mut GameText) -> Result<Game, Problem> {
+        let mut game = self.dialect.start();
+        if let Some(fen) = text.tag("FEN").filter(|fen| !dialect::is_open(fen)) {
+            let mut fen = fen.to_owned();
+            let entry = self.entry;
+            let in_tag = |reason| problem_in_tag(entry, "FEN", reason);
+            let mut mended = Vec::new();
+            game = self
+                .position(&mut fen, text.plies().next(), &mut mended)
+                .map_err(in_tag)?;
+            self.warnings.extend(mended.into_iter().map(in_tag));
+            text.set_tag("FEN", fen);
+            follow_numbering(&mut game, text.plies().next());
+        }
+        game.past.reserve(text.body.len());
+        self.line(game, &mut text.body)
+            .map_err(|failure| self.problem(failure))
+    }
+
+    fn problem(&self, (offset, reason): Failure) -> Problem {
+        Problem {
+            line: self.entry.line_at(offset),
+            reason,
+        }
+    }
+
+    fn warn(&mut self, failure: Failure) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(self.problem(failure));
+        }
+    }
+
+    /// Reads a position as books have it, and rewrites `text`. `mended` gets a sentence for each liberty taken.
+    fn position(
+        &self,
+        text: &mut String,
+        next: Option<&Ply>,
+        mended: &mut Vec<String>,
+    ) -> Result<Game, String> {
+        let variant = self.dialect.variant;
+        let after_unknown_turn = text.trim_start().strip_prefix('?');
+        let readable = after_unknown_turn.map_or(text.clone(), |rest| {
+            format!("{}{rest}", self.dialect.first().letter())
+        });
+        let mut position = readable
+            .parse()
+            .map_err(|error| format!("cannot read the FEN: {error}"))?;
+        if let PositionText::Pdn(fen) = &mut position {
+            if fen.pieces.is_empty() {
+                mended.push("the board is empty".to_owned());
+                let empty = Game::from_position(variant, Position::new(0, 0, 0, fen.turn));
+                *text = fen.to_string();
+                return Ok(empty);
+            }
+            let origin = next
+                .and_then(|ply| Numbering::Official.square(variant, *ply.text.squares().first()?));
+            for (name, piece) in &mut fen.pieces {
+                let Some(square) = Numbering::Official.square(variant, *name) else {
+                    continue;
+                };
+                if after_unknown_turn.is_some() && origin == Some(square) {
+                    fen.turn = piece.color;
+                }
+                if !piece.king && variant.board.crowning_row(piece.color).has(square) {
+                    piece.king = true;
+                    mended.push(format!(
+                        "the {} man on {name} stands on its crowning row, and is read as a king",
+                        piece.color
+                    ));
+                }
+            }
+        }
+        let game = Game::set_up(variant, &position).map_err(|error| error.to_string())?;
+        if !self.keeps_positions {
+            let mut fen = self.dialect.fen(&game);
+            // The counts are not in the standard, so they stay only where they say something.
+            fen.quiet_plies = Some(game.counts().quiet_plies).filter(|&plies| plies > 0);
+            fen.move_number = Some(game.move_number()).filter(|&number| number > 1);
+            let turn_stays_unknown = after_unknown_turn.is_some() && next.is_none();
+            *text = fen.to_string();
+            if turn_stays_unknown {
+                text.replace_range(..1, "?");
+            }
+        }
+        Ok(game)
+    }
+
+    /// The game after `/FEN "..."/`. One without pieces only says whose turn it is.
+    fn set_up(
+        &mut self,
+        game: &Game,
+        fen: &mut String,
+        next: Option<&Ply>,
+        offset: usize,
+    ) -> Result<Game, Failure> {
+        let mut mended = Vec::new();
+        let mut new = match fen.parse::<PdnFen>() {
+            Ok(null_move) if null_move.pieces.is_empty() => game.with_turn(null_move.turn),
+            _ => self
+                .position(fen, next, &mut mended)
+                .map_err(|reason| (offset, reason))?,
+        };
+        mended
+            .into_iter()
+            .for_each(|reason| self.warn((offset, reason)));
+        new.now.move_number = game.move_number();
+        follow_numbering(&mut new, next);
+        Ok(new)
+    }
+
+    fn line(&mut self, mut game: Game, mut items: &mut [Item]) -> Result<Game, Failure> {
+        let (mut resumes, mut offset) = (true, 0);
+        while let Some((item, later)) = items.split_first_mut() {
+            match item {
+                Item::Move(ply) => {
+                    offset = ply.offset();
+                    self.play(&mut game, ply, resumes)?;
+                    resumes = false;
+                }
+                Item::Setup(fen) => {
+                    let next = first_ply(later);
+                    game = self.set_up(&game, fen, next, next.map_or(offset, Ply::offset))?;
+                    resumes = true;
+                }
+                Item::Variation(variation) => {
+                    if let Err((offset, reason)) = self.line(branch(&game, variation), variation) {
+                        self.warn((offset, format!("in a variation, {reason}")));
+                    }
+                    resumes = true;
+                }
+                _ => {}
+            }
+            items = later;
+        }
+        Ok(game)
+    }
+
+    fn play(&mut self, game: &mut Game, ply: &mut Ply, resumes: bool) -> Result<(), Failure> {
+        let (legal, turn, number) = (game.legal_moves(), game.turn(), game.move_number());
+        let found = game
+            .find_among(&ply.text, Numbering::Official, &legal)
+            .map_err(|error| {
+                // The number in the file is the one to look for.
+                let number = match ply.number {
+                    Some(MoveNumber::First(written) | MoveNumber::Second(written)) => written,
+                    None => number,
+                };
+                (ply.offset(), format!("move {number} of {turn}: {error}"))
+            })?;
+        ply.text = self.dialect.move_text(game, found, &legal);
+        ply.number = self.dialect.move_number(turn, number, resumes);
+        game.play(found);
+        game.now.move_number = number.saturating_add((turn != self.dialect.first()).into());
+        self.played += 1;
+        Ok(())
+    }
+}
+
+/// The move that follows, unless another set-up comes first.
+fn first_ply(items: &[Item]) -> Option<&Ply> {
+    match items
+        .iter()
+        .find(|item| matches!(item, Item::Move(_) | Item::Setup(_)))?
+    {
+        Item::Move(ply) => Some(ply),
+        _ => None,
+    }
+}
+
+/// A fragment of a game keeps the move numbers that its author gave it.
+fn follow_numbering(game: &mut Game, first: Option<&Ply>) {
+    if let Some(MoveNumber::First(number) | MoveNumber::Second(number)) =
+        first.and_then(|ply| ply.number)
+    {
+        game.now.move_number = number.max(1);
+    }
+}
+
+/// Where a variation starts: before the last move or, as some authors have it, after.
+fn branch(game: &Game, variation: &[Item]) -> Game {
+    let (after, mut before) = (game.without_history(), game.without_history());
+    before.now = game.past.last().map_or(game.now, |&(state, _)| state);
+    let fits = |start: &Game| {
+        first_ply(variation).is_some_and(|ply| start.find(&ply.text, Numbering::Official).is_ok())
+    };
+    if !fits(&before) && fits(&after) {
+        after
+    } else {
+        before
+    }
+}
+
+impl Game {
+    /// A game that starts with these pieces and `turn` to move.
+    pub(super) fn with_turn(&self, turn: Color) -> Self {
+        let position = self.position();
+        let (white, black) = (position.pieces(Color::White), position.pieces(Color::Black));
+        Self::from_position(
+            self.variant,
+            Position::new(white, black, position.kings, turn),
+        )
+    }
+}
