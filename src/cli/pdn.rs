@@ -83,6 +83,12 @@ impl<W: Write> Cleaner<W> {
                     "note: {file}: read as {} draughts, {}; --variant chooses another",
                     guess.0, guess.1
                 ));
+                if let Some(other) = reader.better_fit() {
+                    tell(format!(
+                        "note: {file}: more of its games are legal with --variant {}",
+                        other.name
+                    ));
+                }
                 announced = Some(guess);
             }
             let warnings = game.warnings.iter().map(|problem| ("warning", problem));
@@ -127,7 +133,7 @@ impl<W: Write> Cleaner<W> {
 fn guess(game: &PdnGame) -> Option<(&'static str, &'static str)> {
     let grounds = match game.variant_source {
         VariantSource::Tag | VariantSource::Option => return None,
-        VariantSource::Detected => "which fits its moves",
+        VariantSource::Detected => "which fits its moves best",
         VariantSource::Default => "with no legal move to go by",
     };
     Some((game.variant?.name, grounds))

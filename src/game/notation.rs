@@ -93,6 +93,19 @@ impl Game {
         }
     }
 
+    /// Every legal move that a PDN move could mean, whichever separator it has.
+    pub(super) fn readings(&self, text: &MoveText) -> Vec<Move> {
+        let squares = text
+            .squares()
+            .iter()
+            .map(|&name| Numbering::Official.square(self.variant, name));
+        squares
+            .collect::<Option<Vec<_>>>()
+            .map_or(Vec::new(), |written| {
+                self.best_fits(&self.legal_moves(), &written)
+            })
+    }
+
     /// The moves that have `written` as their whole route or, if there are none, as a part of it.
     fn best_fits(&self, legal: &[Move], written: &[Square]) -> Vec<Move> {
         let (mut best, mut found) = (Fit::Partial, Vec::new());

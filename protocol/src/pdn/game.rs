@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::token::{Token, skip_blanks, token};
+use super::token::{Token, next_tag_line, skip_blanks, token};
 use super::{GameText, Item, MOST_NESTING, MOST_TAGS, MoveNumber, Ply};
 
 const FORCED_MOVE: Item = Item::Glyph(7);
@@ -19,6 +19,8 @@ pub(super) struct Draft {
     number: Option<MoveNumber>,
     /// Whether anything but tags and comments has come, so that a tag would start the next game.
     in_play: bool,
+    /// Whether the open line has had an unknown move since its last set-up.
+    lost: bool,
 }
 
 /// The first game of `text`, and its length. Only a game that ends with the text has all of its length.
@@ -31,6 +33,10 @@ pub(super) fn read(text: &str) -> (Draft, usize) {
         if start.is_empty() {
             rest = start;
             break;
+        }
+        if draft.terminator.is_some() && draft.has_stray_moves(start) {
+            draft.refuse(offset, "moves follow the result");
+            draft.terminator = None;
         }
         if draft.terminator.is_some() {
             match draft.trailer(gap, start) {
@@ -56,7 +62,11 @@ pub(super) fn read(text: &str) -> (Draft, usize) {
                 }
                 draft.refuse(offset, cause(error));
                 draft.in_play |= !is_tag;
-                let end = start.find(|c: char| c == '\n' || !is_tag && c.is_whitespace());
+                let end = match start.as_bytes()[0] {
+                    b'[' => start.find('\n'),
+                    b'{' => next_tag_line(start),
+                    _ => start.find(char::is_whitespace),
+                };
                 rest = &start[end.unwrap_or(start.len())..];
             }
         }
@@ -64,6 +74,13 @@ pub(super) fn read(text: &str) -> (Draft, usize) {
     if let Some((offset, main_line)) = mem::take(&mut draft.outer).into_iter().next() {
         draft.refuse(offset, "a variation is not closed");
         draft.game.body = main_line;
+    }
+    // Other ways of scoring end a game in what looks like a move, such as `4-6`.
+    if let (None, Some(Item::Move(last))) = (draft.terminator, draft.game.body.last())
+        && draft.game.tag("Result") == Some(&last.text.to_string())
+    {
+        draft.game.body.pop();
+        draft.terminator = Some("*");
     }
     (draft, text.len() - rest.len())
 }
@@ -95,6 +112,34 @@ impl Draft {
             )
     }
 
+    /// Whether moves after the result of a game with tags are its remains: they do not start as a game does.
+    fn has_stray_moves(&self, start: &str) -> bool {
+        self.terminator != Some("*")
+            && !self.game.tags.is_empty()
+            && !start.starts_with('[')
+            && matches!(
+                token(start),
+                Ok((
+                    _,
+                    Token::Move(_) | Token::Number(MoveNumber::First(2..) | MoveNumber::Second(_))
+                ))
+            )
+    }
+
+    /// Strict PDN has no unknown moves, so a run of them becomes one comment.
+    fn add_unknown_move(&mut self) {
+        let text = match self.number.take() {
+            Some(MoveNumber::First(number)) => format!("{number}. -"),
+            Some(MoveNumber::Second(number)) => format!("{number}... -"),
+            None => "-".to_owned(),
+        };
+        match self.game.body.last_mut() {
+            Some(Item::Comment(run)) if self.lost => run.extend([" ", &text]),
+            _ => self.game.body.push(Item::Comment(text)),
+        }
+        self.lost = true;
+    }
+
     /// Takes a word after the terminator if it still belongs to this game: a second terminator, or a
     /// comment that no blank line sets apart or that ends the file.
     fn trailer<'a>(&mut self, gap: &str, start: &'a str) -> Option<&'a str> {
@@ -119,6 +164,7 @@ impl Draft {
             word,
             Token::Tag(..) | Token::Item(Item::Comment(_) | Item::LineComment(_))
         );
+        self.lost &= !matches!(word, Token::Close | Token::Item(Item::Setup(_)));
         let line = &mut self.game.body;
         match word {
             Token::Tag(..) if self.game.tags.len() == MOST_TAGS => {
@@ -131,6 +177,8 @@ impl Draft {
                     self.number = Some(MoveNumber::Second(number));
                 }
             }
+            Token::Unknown => self.add_unknown_move(),
+            Token::Move(_) if self.lost => self.refuse(offset, "a move follows an unknown one"),
             Token::Move(text) => line.push(Item::Move(Ply {
                 offset: offset as u32,
                 ..Ply::new(self.number.take(), text)

@@ -51,10 +51,7 @@ impl GameText {
 
     /// The moves of the main line.
     pub fn plies(&self) -> impl Iterator<Item = &Ply> {
-        self.body.iter().filter_map(|item| match item {
-            Item::Move(ply) => Some(ply),
-            _ => None,
-        })
+        self.body.iter().filter_map(Item::as_ply)
     }
 }
 
@@ -73,6 +70,15 @@ pub enum Item {
     Variation(Vec<Item>),
     /// The position in `/FEN "..."/`, from which the line goes on.
     Setup(String),
+}
+
+impl Item {
+    pub fn as_ply(&self) -> Option<&Ply> {
+        match self {
+            Self::Move(ply) => Some(ply),
+            _ => None,
+        }
+    }
 }
 
 /// A move with its number and its mark. Where it stood in a file has no bearing on equality.

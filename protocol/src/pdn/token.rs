@@ -3,8 +3,9 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_till, take_while1};
-use nom::character::complete::{char, one_of, space0};
-use nom::combinator::{opt, recognize, value};
+use nom::character::complete::{char, multispace1, one_of, space0};
+use nom::combinator::{eof, opt, peek, recognize, value};
+use nom::multi::many1_count;
 use nom::sequence::{delimited, preceded};
 
 use super::{Item, MoveNumber};
@@ -19,6 +20,8 @@ pub(super) enum Token<'a> {
     /// Stands for the first player's move, as in `1. ... 7-12`.
     Ellipsis,
     Move(MoveText),
+    /// A dash for a move that was not recorded.
+    Unknown,
     Mark(&'a str),
     /// A comment, a glyph or a set-up.
     Item(Item),
@@ -47,6 +50,7 @@ pub(super) fn token(input: &str) -> Parsed<'_, Token<'_>> {
     match input.chars().next() {
         Some('[') => tag_pair(input),
         Some('{') => comment(input),
+        Some('}') => refuse(input, "no comment is open (comments do not nest)"),
         Some('%') => preceded(char('%'), take_till(|c| c == '\n'))
             .map(|text: &str| Token::Item(Item::LineComment(text.trim_end().to_owned())))
             .parse(input),
@@ -63,7 +67,7 @@ pub(super) fn token(input: &str) -> Parsed<'_, Token<'_>> {
         Some('*') => Ok((&input[1..], Token::Asterisk)),
         Some('!' | '?') => mark.map(Token::Mark).parse(input),
         Some('.' | '…') => value(Token::Ellipsis, dots).parse(input),
-        _ => alt((drawn, move_number, any_move)).parse(input),
+        _ => alt((drawn, move_number, unknown_move, any_move)).parse(input),
     }
 }
 
@@ -145,11 +149,30 @@ fn drawn(input: &str) -> Parsed<'_, Token<'_>> {
     .parse(input)
 }
 
+fn unknown_move(input: &str) -> Parsed<'_, Token<'_>> {
+    value(
+        Token::Unknown,
+        (many1_count(dash), peek(alt((multispace1, tag(")"), eof)))),
+    )
+    .parse(input)
+}
+
 /// A move, or one of the results that look like one.
 fn any_move(input: &str) -> Parsed<'_, Token<'_>> {
     use SquareName::Number;
 
-    let (rest, text) = move_text(input)?;
+    // A move may have spaces within it, but `32-28 - 41.` is a move, an unknown move and a number.
+    let (word, later) = input.split_at(
+        input
+            .bytes()
+            .take(16)
+            .position(|byte| byte.is_ascii_whitespace())
+            .unwrap_or(0),
+    );
+    let (rest, text) = match unknown_move(later.trim_ascii_start()).and_then(|_| move_text(word)) {
+        Ok(("", text)) => (later, text),
+        _ => move_text(input)?,
+    };
     // Marks are words of their own here, since an asterisk may also end the game.
     let length = input[..input.len() - rest.len()]
         .trim_end_matches(['!', '?', '*'])
@@ -167,21 +190,22 @@ fn any_move(input: &str) -> Parsed<'_, Token<'_>> {
 }
 
 fn comment(input: &str) -> Parsed<'_, Token<'_>> {
-    const CAUSE: &str = "a comment is not closed";
-    let inside = &input[1..];
-    let Some(end) = inside.find('}') else {
-        return refuse(input, CAUSE);
-    };
-    // A brace after a tag opens a comment of a later game, and that game must not be swallowed.
-    if let Some(brace) = inside[..end].rfind('{')
-        && next_tag_line(&inside[..brace]).is_some()
-    {
-        return refuse(input, CAUSE);
+    let mut last_brace = 0;
+    for (place, byte) in input.bytes().enumerate() {
+        match byte {
+            b'}' => {
+                return Ok((
+                    &input[place + 1..],
+                    Token::Item(Item::Comment(input[1..place].to_owned())),
+                ));
+            }
+            // A brace after a tag opens a comment of a later game, and that game must not be swallowed.
+            b'{' if next_tag_line(&input[last_brace..place]).is_some() => break,
+            b'{' => last_brace = place,
+            _ => {}
+        }
     }
-    Ok((
-        &inside[end + 1..],
-        Token::Item(Item::Comment(inside[..end].to_owned())),
-    ))
+    refuse(input, "a comment is not closed")
 }
 
 fn setup(input: &str) -> Parsed<'_, Token<'_>> {
@@ -244,14 +268,21 @@ fn tag_value(inside: &str, opening: char) -> Option<(&str, String)> {
             }
             value.push(escaped);
             continue;
-        } else if character == '\n'
-            && (last_resort.is_some()
-                || inside[..place].trim_end().ends_with([']', '"'])
-                || inside[place..].trim_start().starts_with('['))
-        {
+        } else if character == '\n' && (last_resort.is_some() || !is_wrapped(inside, place)) {
             break;
         }
         value.push(character);
     }
     last_resort.map(|(rest, length)| (rest, format!("{}\\", &value[..length])))
+}
+
+/// Whether a line end lies within a tag's value, rather than after a tag that lacks its closing.
+fn is_wrapped(value: &str, line_end: usize) -> bool {
+    let blank = [' ', '\t'];
+    !value[..line_end]
+        .trim_end_matches(blank)
+        .ends_with([']', '"'])
+        && !value[line_end + 1..]
+            .trim_start_matches(blank)
+            .starts_with(['[', '\n'])
 }

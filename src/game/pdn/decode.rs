@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::WINDOWS_1255;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 const BLOCK_BYTES: u64 = 1 << 20;
@@ -58,7 +59,9 @@ impl<R: Read> Decoder<R> {
             self.detector.feed(line, false);
             self.evidence += line.len();
         }
-        let encoding = self.detector.guess(None, Utf8Detection::Deny);
+        let guess = |country| self.detector.guess(country, Utf8Detection::Deny);
+        // A lone Russian name can pass for Hebrew.
+        let encoding = guess((guess(None) == WINDOWS_1255).then_some(b"ru"));
         let decoded = lines.map(|line| {
             str::from_utf8(line)
                 .map_or_else(|_| encoding.decode_without_bom_handling(line).0, Into::into)

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use damka_protocol::pdn::{GameText, MoveNumber};
-use damka_protocol::{Color, GameResult, MoveText, PdnFen, Separator, SquareName};
+use damka_protocol::{Color, GameResult, MoveText, PdnFen, SquareName};
 
 use crate::game::{Game, Move, Numbering, Position, squares};
-use crate::rules::{Square, VARIANTS, Variant, route};
+use crate::rules::{Square, VARIANTS, Variant};
 
 /// Lidraughts' numbers for variants that the standard has none for.
 const UNOFFICIAL_TYPES: [(u8, &str); 3] = [(96, "breakthrough"), (97, "frysk"), (98, "losing")];
@@ -133,16 +133,7 @@ impl Dialect {
     }
 
     pub fn move_text(self, game: &Game, played: Move, legal: &[Move]) -> MoveText {
-        let text = game.pdn_move_named(played, legal, |square| self.name(square));
-        // A Thai king that goes round from square 1 must not be taken for a drawn game.
-        if text.separator() == Separator::Dash && text.squares() == [SquareName::Number(1); 2] {
-            let whole = route(self.variant, game.position(), played);
-            return MoveText::new(
-                whole.into_iter().map(|square| self.name(square)),
-                Separator::Dash,
-            );
-        }
-        text
+        game.pdn_move_named(played, legal, |square| self.name(square))
     }
 
     /// With the squares named as in the moves.

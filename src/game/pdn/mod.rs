@@ -4,6 +4,8 @@ mod decode;
 mod dialect;
 mod reader;
 mod replay;
+#[cfg(test)]
+mod round_trip;
 
 use std::fmt;
 

@@ -9,7 +9,7 @@ use damka_protocol::pdn::{Entry, Reader};
 
 use super::decode::Decoder;
 use super::{Dialect, PdnGame, Replay};
-use crate::rules::Variant;
+use crate::rules::{VARIANTS, Variant};
 
 /// What a file that names no variant may be in, by preference.
 const CANDIDATES: [&str; 4] = ["international", "english", "russian", "italian"];
@@ -48,6 +48,7 @@ pub struct PdnReader<R> {
     sample: VecDeque<Entry>,
     /// For games whose tags name no variant.
     assumed: Option<(&'static Variant, VariantSource)>,
+    better_fit: Option<&'static Variant>,
 }
 
 impl<R: Read> PdnReader<R> {
@@ -58,7 +59,13 @@ impl<R: Read> PdnReader<R> {
             syntax: Reader::default(),
             sample: VecDeque::new(),
             assumed: variant.map(|variant| (variant, VariantSource::Option)),
+            better_fit: None,
         }
+    }
+
+    /// If the detected variant fails most of the games, another that plays more of them.
+    pub fn better_fit(&self) -> Option<&'static Variant> {
+        self.better_fit
     }
 
     /// If the last game was too large to hold, writes the part of it that it does not print itself.
@@ -122,17 +129,16 @@ impl<R: Read> PdnReader<R> {
             let all = [first].into_iter().chain(&self.sample);
             all.filter(|entry| Dialect::from_tags(&entry.game).is_none())
         };
-        let best = CANDIDATES
-            .into_iter()
-            .flat_map(Variant::named)
-            .map(|variant| (variant, Fitness::of(variant, untagged())))
-            .min_by_key(|&(_, fitness)| Reverse(fitness));
-        let assumed = match best {
-            Some((variant, fitness)) if fitness.plies > 0 => (variant, VariantSource::Detected),
-            _ => (
-                best.map_or(Variant::international(), |(variant, _)| variant),
-                VariantSource::Default,
-            ),
+        let rate = |variant| (variant, Fitness::of(variant, untagged()));
+        let (variant, fitness) = fittest(CANDIDATES.into_iter().flat_map(Variant::named).map(rate));
+        let played = untagged().filter(|entry| entry.game.plies().next().is_some());
+        if 2 * fitness.legal_games < played.count() {
+            let (other, its) = fittest(VARIANTS.iter().map(rate));
+            self.better_fit = (its.legal_games > fitness.legal_games).then_some(other);
+        }
+        let assumed = match fitness.plies {
+            0 => (variant, VariantSource::Default),
+            _ => (variant, VariantSource::Detected),
         };
         self.assumed = Some(assumed);
         Ok(assumed)
@@ -145,6 +151,15 @@ impl<R: Read> Iterator for PdnReader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         self.game().transpose()
     }
+}
+
+/// The first of the best.
+fn fittest(
+    rated: impl Iterator<Item = (&'static Variant, Fitness)>,
+) -> (&'static Variant, Fitness) {
+    rated
+        .min_by_key(|&(_, fitness)| Reverse(fitness))
+        .expect("there are variants to choose from")
 }
 
 /// How well a variant fits some games, by the weightiest sign first. A few misprints must not rule it out.

@@ -1,14 +1,17 @@
 //! Plays through a game and its variations, and rewrites each move and position in strict form.
 
 use damka_protocol::pdn::{Entry, GameText, Item, MoveNumber, Ply};
-use damka_protocol::{Color, PdnFen, PositionText};
+use damka_protocol::{Color, MoveText, PdnFen, PositionText};
 
 use super::{Dialect, Problem, dialect, problem_in_tag};
-use crate::game::{Game, Numbering, Position};
+use crate::game::{Game, Move, MoveError, Numbering, Position};
 use crate::rules::Bits;
 
 /// The most warnings for one game.
 const MOST_WARNINGS: usize = 100;
+/// How many plies, and how many lines at once, are followed to settle an ambiguous capture.
+const MOST_LOOKAHEAD: usize = 200;
+const MOST_FUTURES: usize = 64;
 
 pub(super) struct Replay<'a> {
     entry: &'a Entry,
@@ -150,11 +153,11 @@ impl<'a> Replay<'a> {
             match item {
                 Item::Move(ply) => {
                     offset = ply.offset();
-                    self.play(&mut game, ply, resumes)?;
+                    self.play(&mut game, ply, later, resumes)?;
                     resumes = false;
                 }
                 Item::Setup(fen) => {
-                    let next = first_ply(later);
+                    let next = plies_before_set_up(later).next();
                     game = self.set_up(&game, fen, next, next.map_or(offset, Ply::offset))?;
                     resumes = true;
                 }
@@ -171,18 +174,18 @@ impl<'a> Replay<'a> {
         Ok(game)
     }
 
-    fn play(&mut self, game: &mut Game, ply: &mut Ply, resumes: bool) -> Result<(), Failure> {
+    fn play(
+        &mut self,
+        game: &mut Game,
+        ply: &mut Ply,
+        later: &[Item],
+        resumes: bool,
+    ) -> Result<(), Failure> {
         let (legal, turn, number) = (game.legal_moves(), game.turn(), game.move_number());
-        let found = game
-            .find_among(&ply.text, Numbering::Official, &legal)
-            .map_err(|error| {
-                // The number in the file is the one to look for.
-                let number = match ply.number {
-                    Some(MoveNumber::First(written) | MoveNumber::Second(written)) => written,
-                    None => number,
-                };
-                (ply.offset(), format!("move {number} of {turn}: {error}"))
-            })?;
+        let found = match game.find_among(&ply.text, Numbering::Official, &legal) {
+            Ok(found) => found,
+            Err(error) => self.mend(game, ply, later, &error)?,
+        };
         ply.text = self.dialect.move_text(game, found, &legal);
         ply.number = self.dialect.move_number(turn, number, resumes);
         game.play(found);
@@ -190,17 +193,69 @@ impl<'a> Replay<'a> {
         self.played += 1;
         Ok(())
     }
+
+    /// The move that was meant, if the game leaves no doubt about it.
+    #[cold]
+    fn mend(
+        &mut self,
+        game: &Game,
+        ply: &Ply,
+        later: &[Item],
+        error: &MoveError,
+    ) -> Result<Move, Failure> {
+        // The number in the file is the one to look for.
+        let number = match ply.number {
+            Some(MoveNumber::First(written) | MoveNumber::Second(written)) => written,
+            None => game.move_number(),
+        };
+        let place = format!("move {number} of {}", game.turn());
+        let Some(found) = only_survivor(game, &ply.text, later) else {
+            return Err((ply.offset(), format!("{place}: {error}")));
+        };
+        let meant = game.pdn_move(found);
+        let reason = if found.is_capture() {
+            format!("{place}: {error}; the later moves show that it is {meant}")
+        } else {
+            format!(
+                "{place}: {} captures nothing, and is read as {meant}",
+                ply.text
+            )
+        };
+        self.warn((ply.offset(), reason));
+        Ok(found)
+    }
 }
 
-/// The move that follows, unless another set-up comes first.
-fn first_ply(items: &[Item]) -> Option<&Ply> {
-    match items
-        .iter()
-        .find(|item| matches!(item, Item::Move(_) | Item::Setup(_)))?
-    {
-        Item::Move(ply) => Some(ply),
-        _ => None,
+/// Of the moves that `text` could mean, the one that the `later` moves can follow for longest.
+fn only_survivor(game: &Game, text: &MoveText, later: &[Item]) -> Option<Move> {
+    let mut futures: Vec<_> = game
+        .readings(text)
+        .into_iter()
+        .map(|first| (first, game.after(first)))
+        .collect();
+    let mut later = plies_before_set_up(later).take(MOST_LOOKAHEAD);
+    loop {
+        let &(first, _) = futures.first()?;
+        if futures.iter().all(|&(other, _)| other == first) {
+            return Some(first);
+        }
+        let ply = later.next().filter(|_| futures.len() <= MOST_FUTURES)?;
+        futures = futures
+            .iter()
+            .flat_map(|(first, game)| {
+                game.readings(&ply.text)
+                    .into_iter()
+                    .map(|next| (*first, game.after(next)))
+            })
+            .collect();
     }
+}
+
+fn plies_before_set_up(items: &[Item]) -> impl Iterator<Item = &Ply> {
+    let items = items
+        .iter()
+        .take_while(|item| !matches!(item, Item::Setup(_)));
+    items.filter_map(Item::as_ply)
 }
 
 /// A fragment of a game keeps the move numbers that its author gave it.
@@ -217,7 +272,9 @@ fn branch(game: &Game, variation: &[Item]) -> Game {
     let (after, mut before) = (game.without_history(), game.without_history());
     before.now = game.past.last().map_or(game.now, |&(state, _)| state);
     let fits = |start: &Game| {
-        first_ply(variation).is_some_and(|ply| start.find(&ply.text, Numbering::Official).is_ok())
+        plies_before_set_up(variation)
+            .next()
+            .is_some_and(|ply| start.find(&ply.text, Numbering::Official).is_ok())
     };
     if !fits(&before) && fits(&after) {
         after
