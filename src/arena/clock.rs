@@ -1,10 +1,12 @@
 //! Limits on a move, and the clock that keeps one side to them.
 
 use std::fmt;
+use std::num::NonZero;
 use std::str::FromStr;
 use std::time::Duration;
 
 use damka_protocol::Level;
+use serde::{Deserialize, Serialize};
 
 /// About a year, which keeps every deadline representable.
 const MOST_SECONDS: f64 = 3e7;
@@ -13,8 +15,10 @@ const MOST_SECONDS: f64 = 3e7;
 const MOVE_TIME_SLACK: f64 = 1.0;
 
 /// Times are in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Limit {
+    #[serde(rename = "tc", with = "super::as_text")]
     Clock(TimeControl),
     MoveTime(f64),
     Nodes(u64),
@@ -46,6 +50,26 @@ pub fn parse_seconds(text: &str) -> Result<f64, String> {
                 text.escape_debug()
             )
         })
+}
+
+pub fn positive_seconds(text: &str) -> Result<f64, String> {
+    Some(parse_seconds(text)?)
+        .filter(|&seconds| seconds > 0.0)
+        .ok_or_else(|| "it must be more than 0".to_owned())
+}
+
+impl Limit {
+    /// From a setting of an engine. `None` if the key names no limit.
+    pub fn from_setting(key: &str, value: &str) -> Option<Result<Self, String>> {
+        let no_count = |_| "it must be a whole number, 1 or more".to_owned();
+        Some(match key {
+            "tc" => value.parse().map(Self::Clock),
+            "move-time" => positive_seconds(value).map(Self::MoveTime),
+            "nodes" => (value.parse().map_err(no_count)).map(|n| Self::Nodes(NonZero::get(n))),
+            "depth" => (value.parse().map_err(no_count)).map(|n| Self::Depth(NonZero::get(n))),
+            _ => return None,
+        })
+    }
 }
 
 impl FromStr for TimeControl {
@@ -110,8 +134,7 @@ pub struct Clock {
     limit: Limit,
     /// Before the next increment. An overrun stays as a debt, so the margin can be spent only once.
     remaining: f64,
-    pub moves: u32,
-    pub spent: Duration,
+    moves: u32,
 }
 
 impl Clock {
@@ -125,7 +148,6 @@ impl Clock {
             limit,
             remaining,
             moves: 0,
-            spent: Duration::ZERO,
         }
     }
 
@@ -160,7 +182,6 @@ impl Clock {
     /// Records a move that took so long.
     pub fn charge(&mut self, elapsed: Duration) {
         self.moves += 1;
-        self.spent += elapsed;
         if let Limit::Clock(control) = self.limit {
             self.remaining += control.increment - elapsed.as_secs_f64();
             if control

@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::Limit;
+use super::setup::checksum;
+
 /// How to start an engine and what to call it.
 #[derive(Clone, Debug, Default)]
 pub struct Entrant {
@@ -15,6 +18,8 @@ pub struct Entrant {
     pub folder: Option<PathBuf>,
     /// Sent as `set-param`, in this order.
     pub options: Vec<(String, String)>,
+    /// In place of the match's, for odds.
+    pub limit: Option<Limit>,
 }
 
 impl Entrant {
@@ -53,8 +58,16 @@ impl Entrant {
     /// From the `KEY=VALUE` words of one `--engine`.
     pub fn from_settings(settings: &[&str]) -> Result<Self, String> {
         let (mut command, mut folder, mut name, mut options) = (None, None, None, Vec::new());
+        let mut limit = None;
         for setting in settings {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
+            if let Some(given) = Limit::from_setting(key, value) {
+                let given = given.map_err(|cause| format!("'{setting}' is no limit: {cause}"))?;
+                if limit.replace(given).is_some() {
+                    return Err(format!("'{setting}' is a second limit for one --engine"));
+                }
+                continue;
+            }
             let slot = match (key, key.strip_prefix("option.")) {
                 ("cmd", _) => &mut command,
                 ("dir", _) => &mut folder,
@@ -65,7 +78,7 @@ impl Entrant {
                 }
                 _ => {
                     return Err(format!(
-                        "--engine takes cmd=, dir=, name= and option.NAME=, not '{setting}'"
+                        "--engine takes cmd=, dir=, name=, option.NAME=, tc=, move-time=, nodes= and depth=, not '{setting}'"
                     ));
                 }
             };
@@ -79,6 +92,7 @@ impl Entrant {
             name: name.unwrap_or_default().trim().to_owned(),
             folder: folder.map(expand_home),
             options,
+            limit,
             ..Self::from_command(command.ok_or("--engine needs cmd=COMMAND")?)?
         })
     }
@@ -105,6 +119,22 @@ impl Entrant {
             command.current_dir(folder);
         }
         Ok(command)
+    }
+
+    /// The value that the user gave an option.
+    pub(super) fn option(&self, name: &str) -> Option<&String> {
+        let given = self.options.iter().rfind(|(given, _)| given == name);
+        given.map(|(_, value)| value)
+    }
+
+    /// `None` if the program's file cannot be read.
+    pub(super) fn program_checksum(&self) -> Option<String> {
+        let program = PathBuf::from(self.launcher().ok()?.get_program());
+        // Joining leaves an absolute path as it is.
+        let file = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+            .map(|folder| folder.join(&program))
+            .find(|file| file.is_file())?;
+        checksum(std::fs::File::open(file).ok()?).ok()
     }
 
     pub(super) fn description(&self) -> String {

@@ -1,104 +1,200 @@
-//! The folder in which a match keeps its games.
+//! The folder in which a match keeps its games: the journal, which is the record, and `games.pdn`, which is
+//! made from it.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::Duration;
 
-use damka_protocol::Color;
+use super::journal::{self, Archive, Entry, JournalError};
+use super::{Plan, PlayedGame, Setup, pdn};
 
-use super::{Conditions, Ending, Entrant, Limit, PlayedGame};
-use crate::game::Record;
+const GAMES: &str = "games.pdn";
+const LOCK: &str = ".lock";
+/// A killed runner's lock can last a moment longer in a child that it was just starting.
+const LOCK_TRIES: u32 = 20;
+const LOCK_PAUSE: Duration = Duration::from_millis(50);
 
 #[derive(Debug, thiserror::Error)]
 pub enum FolderError {
     #[error("{0} holds the games of another match; choose another folder or remove the file")]
     Taken(PathBuf),
+    #[error(
+        "{0} holds the games of another match, which differs in {1}; to start anew, choose another folder"
+    )]
+    Changed(PathBuf, String),
+    #[error("{0} is in use by a match that is still running")]
+    Busy(PathBuf),
     #[error("cannot write {0}: {1}")]
     Write(PathBuf, io::Error),
+    #[error("the journal is damaged in {0}")]
+    Unplayable(String),
+    #[error(transparent)]
+    Journal(#[from] JournalError),
 }
 
+/// Nobody else writes to it while this lives.
 pub struct Folder {
-    games: File,
-    games_path: PathBuf,
+    journal: Output,
+    games: Output,
+    _lock: File,
 }
 
 impl Folder {
-    /// Makes the folder if need be, and claims it for this match.
-    pub fn claim(path: &Path) -> Result<Self, FolderError> {
-        let games_path = path.join("games.pdn");
-        let failure = |error| FolderError::Write(games_path.clone(), error);
-        fs::create_dir_all(path).map_err(failure)?;
-        let games = File::options()
-            .create(true)
-            .read(true)
-            .append(true)
-            .open(&games_path)
-            .map_err(failure)?;
-        // The lock stands in for the games of a running match that has yet to finish one.
-        if matches!(games.try_lock(), Err(TryLockError::WouldBlock))
-            || games.metadata().map_err(failure)?.len() > 0
-        {
-            return Err(FolderError::Taken(games_path));
+    /// Opens the folder for a match, new or resumed. Returns what it holds of that match as well.
+    /// `games.pdn` starts anew, out of sight until [`Folder::publish`].
+    pub fn resume(path: &Path, setup: &Setup, plan: &Plan) -> Result<(Self, Archive), FolderError> {
+        let (lock, mut archive, length) = claim(path)?;
+        let journal_path = path.join(journal::FILE_NAME);
+        let journal = match &archive.matches[..] {
+            // A match that never finished a game has nothing to lose.
+            matches if matches.iter().all(|stored| stored.games.is_empty()) => {
+                archive = Archive::default();
+                Output::draft(journal_path)?
+            }
+            [stored] => match stored.setup.difference(setup) {
+                Some(difference) => return Err(FolderError::Changed(path.to_owned(), difference)),
+                None => Output::append(journal_path, length)?,
+            },
+            _ => return Err(FolderError::Taken(journal_path)),
+        };
+        let mut folder = Self::with(path, journal, lock)?;
+        match archive.matches.first() {
+            None => folder.begin(setup, plan)?,
+            Some(stored) if stored.plans.last() == Some(plan) => {}
+            Some(_) => folder.note(&Entry::Plan(plan.clone()))?,
         }
-        Ok(Self { games, games_path })
+        Ok((folder, archive))
+    }
+
+    /// Opens the folder to hold all of `merged`, which must include any game that it holds now.
+    /// Both files start anew, out of sight until [`Folder::publish`].
+    pub fn replace(path: &Path, merged: &Archive) -> Result<Self, FolderError> {
+        let (lock, archive, _) = claim(path)?;
+        let journal_path = path.join(journal::FILE_NAME);
+        for old in &archive.matches {
+            let new = merged.find(&old.setup).map(|index| &merged.matches[index]);
+            let is_kept = |number| new.is_some_and(|new| new.games.contains_key(number));
+            if !old.games.keys().all(is_kept) {
+                return Err(FolderError::Taken(journal_path));
+            }
+        }
+        Self::with(path, Output::draft(journal_path)?, lock)
+    }
+
+    fn with(path: &Path, journal: Output, lock: File) -> Result<Self, FolderError> {
+        let mut folder = Self {
+            journal,
+            games: Output::draft(path.join(GAMES))?,
+            _lock: lock,
+        };
+        if folder.journal.draft.is_some() {
+            folder.note(&Entry::Version(journal::VERSION))?;
+        }
+        Ok(folder)
     }
 
     pub fn games_path(&self) -> &Path {
-        &self.games_path
+        &self.games.path
     }
 
-    /// Each game is one write, so the file holds whole games however the match ends.
-    pub fn store(
-        &mut self,
-        played: &PlayedGame,
-        entrants: &[Entrant],
-        conditions: &Conditions,
-    ) -> Result<(), FolderError> {
-        let text = format!("{}\n", record(played, entrants, conditions));
-        self.games
-            .write_all(text.as_bytes())
-            .map_err(|error| FolderError::Write(self.games_path.clone(), error))
+    /// The games that follow belong to this match.
+    pub fn begin(&mut self, setup: &Setup, plan: &Plan) -> Result<(), FolderError> {
+        self.note(&Entry::Match(setup.clone()))?;
+        self.note(&Entry::Plan(plan.clone()))
+    }
+
+    pub fn note(&mut self, entry: &Entry) -> Result<(), FolderError> {
+        self.journal.write(|file| entry.write(file))
+    }
+
+    /// Adds a game to `games.pdn`.
+    pub fn show(&mut self, played: &PlayedGame, setup: &Setup) -> Result<(), FolderError> {
+        let text = pdn::write(played, setup).map_err(FolderError::Unplayable)?;
+        self.games.write(|file| file.write_all(text.as_bytes()))
+    }
+
+    /// Puts what has been written in place of the old files. What follows goes straight to them.
+    pub fn publish(&mut self) -> Result<(), FolderError> {
+        self.journal.publish()?;
+        self.games.publish()
     }
 }
 
-fn record<'a>(played: &'a PlayedGame, entrants: &[Entrant], conditions: &Conditions) -> Record<'a> {
-    let name = |color: Color| {
-        entrants[played.fixture.entrants[color as usize]]
-            .name
-            .clone()
-    };
-    let (termination, comment) = match &played.ending {
-        Ending::Rules(outcome) => (outcome.reason.name().to_owned(), None),
-        Ending::Forfeit {
-            loser,
-            fault,
-            detail,
-        } => (
-            fault.to_string(),
-            Some(format!("{loser} loses by {fault}: {detail}")),
-        ),
-    };
-    let mut tags = vec![
-        ("Event", format!("damka match, {}", conditions.limit)),
-        ("Round", (played.fixture.number + 1).to_string()),
-        ("White", name(Color::White)),
-        ("Black", name(Color::Black)),
-        ("Termination", termination),
-    ];
-    if let Limit::Clock(control) = conditions.limit {
-        tags.push(("TimeControl", control.to_string()));
+/// Makes the folder if need be, locks it, and reads its journal, of which so many bytes are whole lines.
+fn claim(path: &Path) -> Result<(File, Archive, u64), FolderError> {
+    let lock = fs::create_dir_all(path)
+        .and_then(|()| File::create(path.join(LOCK)))
+        .map_err(|error| FolderError::Write(path.to_owned(), error))?;
+    // A file system without locks is no reason to refuse a match.
+    let is_held = || matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+    if (0..LOCK_TRIES).all(|_| is_held().then(|| sleep(LOCK_PAUSE)).is_some()) {
+        return Err(FolderError::Busy(path.to_owned()));
     }
-    let opening_plies = played.fixture.opening.moves().len();
-    let opening_note =
-        (opening_plies > 0).then(|| (opening_plies, "end of the opening".to_owned()));
-    let comments = opening_note
-        .into_iter()
-        .chain(comment.map(|text| (played.game.moves().len(), text)))
-        .collect();
-    Record {
-        game: &played.game,
-        tags,
-        result: played.ending.result(),
-        comments,
+    let (journal_path, games_path) = (path.join(journal::FILE_NAME), path.join(GAMES));
+    let (mut archive, mut length) = (Archive::default(), 0);
+    if journal_path.exists() {
+        length = archive.add(&journal_path)?;
+    }
+    let has_games = (archive.matches.iter()).any(|stored| !stored.games.is_empty());
+    if !has_games && games_path.metadata().is_ok_and(|file| file.len() > 0) {
+        return Err(FolderError::Taken(games_path));
+    }
+    Ok((lock, archive, length))
+}
+
+/// A file that holds whole entries however the program ends: it appears by a rename, and then grows by one
+/// write for each.
+struct Output {
+    file: File,
+    path: PathBuf,
+    /// Where it is until it is published.
+    draft: Option<PathBuf>,
+}
+
+impl Output {
+    fn draft(path: PathBuf) -> Result<Self, FolderError> {
+        let draft = path.with_extension("part");
+        Self::new(File::create(&draft), path, Some(draft))
+    }
+
+    /// Goes on after the first `length` bytes.
+    fn append(path: PathBuf, length: u64) -> Result<Self, FolderError> {
+        let file = (File::options().write(true).open(&path))
+            .and_then(|file| file.set_len(length))
+            .and_then(|()| File::options().append(true).open(&path));
+        Self::new(file, path, None)
+    }
+
+    fn new(
+        file: io::Result<File>,
+        path: PathBuf,
+        draft: Option<PathBuf>,
+    ) -> Result<Self, FolderError> {
+        let file = file.map_err(|error| FolderError::Write(path.clone(), error))?;
+        Ok(Self { file, path, draft })
+    }
+
+    fn write(&mut self, put: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), FolderError> {
+        put(&mut self.file).map_err(|error| FolderError::Write(self.path.clone(), error))
+    }
+
+    fn publish(&mut self) -> Result<(), FolderError> {
+        if let Some(draft) = &self.draft {
+            (self.file.sync_data())
+                .and_then(|()| fs::rename(draft, &self.path))
+                .map_err(|error| FolderError::Write(self.path.clone(), error))?;
+            self.draft = None;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        if let Some(draft) = &self.draft {
+            let _ = fs::remove_file(draft);
+        }
     }
 }

@@ -1,30 +1,49 @@
 //! Matches between engines.
 //!
-//! A [`Schedule`] deals out games, [`run`] has them played on several threads under a referee, and the
-//! [`Standings`] count what comes back. Nothing here prints.
+//! A [`Schedule`] deals out games and a [`Runner`] has them played on several threads under a referee. The
+//! [`Ledger`] puts what comes back in the journal, and in order into the [`Standings`]. Nothing here prints.
 
+mod adjudication;
+mod as_text;
 mod clock;
 mod entrant;
+mod events;
 mod folder;
+mod journal;
+mod ledger;
+mod merge;
 mod openings;
+mod pdn;
+mod platform;
+mod played;
 mod player;
 mod process;
+mod ratings;
 mod referee;
 mod runner;
 mod schedule;
+mod setup;
+mod sprt;
 mod standings;
 mod statistics;
 
 use std::time::Duration;
 
-pub use clock::{Limit, TimeControl, parse_seconds};
+pub use adjudication::Adjudication;
+pub use clock::{Limit, TimeControl, parse_seconds, positive_seconds};
 pub use entrant::Entrant;
-pub use folder::Folder;
+pub use events::Event;
+use folder::Folder;
+pub use ledger::Ledger;
+pub use merge::Merger;
 pub use openings::Openings;
+pub use played::PlayedGame;
 pub use process::Interrupt;
-pub use referee::{Ending, Fault, PlayedGame};
-pub use runner::{Event, introduce, run};
-pub use schedule::Schedule;
+pub use ratings::Rating;
+pub use runner::{Report, Runner, introduce};
+pub use schedule::{Format, Plan, Schedule};
+pub use setup::{Participant, Setup, checksum};
+pub use sprt::{Model, Sprt, Trial, Verdict};
 pub use standings::{Faults, Pairing, Standings};
 
 use crate::rules::Variant;
@@ -33,9 +52,12 @@ use crate::rules::Variant;
 #[derive(Clone, Debug)]
 pub struct Conditions {
     pub variant: &'static Variant,
+    /// For engines without one of their own.
     pub limit: Limit,
     /// How far an engine may overrun its time.
     pub margin: Duration,
     /// The longest wait for an answer that no clock governs.
     pub timeout: Duration,
+    pub ponder: bool,
+    pub adjudication: Vec<Adjudication>,
 }

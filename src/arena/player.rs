@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use damka_protocol::{
-    Command, GoMode, Id, Level, Param, ParamKind, PositionField, Reply, command_word,
+    Command, GoMode, Id, Info, Level, MoveText, Param, ParamKind, PositionField, Reply,
+    command_word,
 };
 
 use super::process::{Interrupt, Line, Process, Silence, Use, printable};
 use super::{Conditions, Entrant};
-use crate::game::{Game, Move};
+use crate::game::{Game, Move, Numbering};
 use crate::rules::Variant;
 
 /// Hub leaves slow loading to `init`, so a program that takes longer over `hub` is no Hub engine.
@@ -25,12 +26,21 @@ pub struct Player {
     process: Process,
     id: Id,
     params: Vec<Param>,
+    may_ponder: bool,
+    /// The numbering of the last position sent, in which the engine answers.
+    numbering: Numbering,
+    /// The reply on which it ponders, and since when.
+    pondering: Option<(Move, Instant)>,
 }
 
 /// An engine's `done`.
 pub struct Answer {
     /// The legal move, or what is wrong with the line.
     pub choice: Result<Move, String>,
+    /// The reply on which it would ponder.
+    pub expected: Option<MoveText>,
+    /// Its last report with a score.
+    pub info: Info,
     pub elapsed: Duration,
 }
 
@@ -53,15 +63,18 @@ impl Player {
             process,
             id: Id::default(),
             params: Vec::new(),
+            may_ponder: false,
+            numbering: Numbering::Official,
+            pondering: None,
         };
 
         player.send([Command::Hub]);
         player
             .handshake("wait", GREETING.min(conditions.timeout))
             .map_err(failure)?;
-        let settings = player
-            .settings(entrant, conditions.variant)
-            .map_err(failure)?;
+        let settings = player.settings(entrant, conditions).map_err(failure)?;
+        let ponder = settings.iter().rfind(|(name, _)| name == "ponder");
+        player.may_ponder = ponder.is_some_and(|(_, value)| value == "true");
         player.send(
             settings
                 .into_iter()
@@ -109,22 +122,25 @@ impl Player {
         }
     }
 
-    /// The variant, no book, and then the user's options, which may overrule both.
+    /// The variant, no book, pondering, and then the user's options, which may overrule them.
     fn settings(
         &self,
         entrant: &Entrant,
-        variant: &'static Variant,
+        conditions: &Conditions,
     ) -> Result<Vec<(String, String)>, String> {
-        let is_given = |name| entrant.options.iter().any(|(given, _)| given == name);
+        let is_given = |name| entrant.option(name).is_some();
         let mut settings = Vec::new();
         if !is_given("variant") {
             settings.extend(
-                self.variant_value(variant)?
+                self.variant_value(conditions.variant)?
                     .map(|value| ("variant".to_owned(), value)),
             );
         }
         if !is_given("book") && self.param("book").is_some() {
             settings.push(("book".to_owned(), "false".to_owned()));
+        }
+        if conditions.ponder && !is_given("ponder") && self.param("ponder").is_some() {
+            settings.push(("ponder".to_owned(), "true".to_owned()));
         }
         for (name, value) in &entrant.options {
             if let Some(wanted) = self
@@ -170,45 +186,94 @@ impl Player {
         self.await_word("pong", asked, patience).map(drop)
     }
 
+    /// Starts a search, and tells when.
+    fn go(&mut self, game: &Game, level: Level, mode: GoMode) -> Instant {
+        let takes_fen = self.id.extensions.iter().any(|name| name == "fen");
+        let (request, numbering) = game.position_request(if takes_fen {
+            PositionField::Fen
+        } else {
+            PositionField::Pos
+        });
+        self.numbering = numbering;
+        let (position, go) = (Command::Position(request), Command::Go(mode));
+        let lines = format!("{position}\n{}\n{go}\n", Command::Level(level));
+        let started = Instant::now();
+        self.process.send(&lines);
+        started
+    }
+
+    /// Has it think on the opponent's time, if it can and `expected` is a reply after which the game goes on.
+    pub fn ponder(&mut self, game: &Game, expected: &MoveText, level: Level) {
+        if let (true, Ok(reply)) = (self.may_ponder, game.find(expected, self.numbering)) {
+            let mut ahead = game.clone();
+            ahead.play(reply);
+            if game.outcome().is_none() && ahead.outcome().is_none() {
+                self.pondering = Some((reply, self.go(&ahead, level, GoMode::Ponder)));
+            }
+        }
+    }
+
+    /// Ends any pondering, unless it is on the move `played`.
+    pub fn stop_pondering(
+        &mut self,
+        played: Option<Move>,
+        patience: Duration,
+    ) -> Result<(), Silence> {
+        match self.pondering.take_if(|(reply, _)| Some(*reply) != played) {
+            Some((_, since)) => self.stop(since, patience),
+            None => Ok(()),
+        }
+    }
+
+    /// An engine that is pondering must be doing so on this position.
     pub fn think(
         &mut self,
         game: &Game,
         level: Level,
         patience: Duration,
     ) -> Result<Answer, Silence> {
-        let takes_fen = self
-            .id
-            .extensions
-            .iter()
-            .any(|extension| extension == "fen");
-        let (request, numbering) = game.position_request(if takes_fen {
-            PositionField::Fen
-        } else {
-            PositionField::Pos
-        });
-        let started = Instant::now();
-        self.send([
-            Command::Position(request),
-            Command::Level(level),
-            Command::Go(GoMode::Think),
-        ]);
-        let line = self.await_word("done", started, patience)?;
-        let choice = match line.text.parse() {
+        let (since, started) = match self.pondering.take() {
+            Some((_, since)) => {
+                let hit = Instant::now();
+                self.send([Command::PonderHit]);
+                (since, hit)
+            }
+            None => {
+                let started = self.go(game, level, GoMode::Think);
+                (started, started)
+            }
+        };
+        let line = self.await_word("done", since, started - since + patience)?;
+        let (choice, expected) = match line.text.parse() {
             Ok(Reply::Done {
-                best: Some(text), ..
-            }) => game
-                .find(&text, numbering)
-                .map_err(|error| printable(&error.to_string())),
-            Ok(_) => Err(format!("its done has no move{}", self.last_words())),
-            Err(error) => Err(format!("its done cannot be read: {error}")),
+                best: Some(text),
+                ponder,
+            }) => {
+                let found = game.find(&text, self.numbering);
+                (found.map_err(|error| printable(&error.to_string())), ponder)
+            }
+            Ok(_) => (
+                Err(format!("its done has no move{}", self.last_words())),
+                None,
+            ),
+            Err(error) => (Err(format!("its done cannot be read: {error}")), None),
         };
         Ok(Answer {
             choice,
-            elapsed: line.read_at - started,
+            expected,
+            info: match line.progress.parse() {
+                Ok(Reply::Info(info)) => info,
+                _ => Info::default(),
+            },
+            elapsed: line.read_at.saturating_duration_since(started),
         })
     }
 
-    /// Asks an overdue engine to stop, and tells whether it is still there to do so.
+    pub fn transcript(&self) -> Vec<String> {
+        self.process.transcript()
+    }
+
+    /// Asks the engine to stop the search that it began at `since`, and tells whether it is still there to do so.
     pub fn stop(&mut self, since: Instant, patience: Duration) -> Result<(), Silence> {
         self.send([Command::Stop]);
         self.await_word("done", since, since.elapsed() + patience)
@@ -289,9 +354,16 @@ impl Drop for Player {
 fn sort(line: &str) -> Use {
     match command_word(line).as_str() {
         "id" | "param" | "wait" | "ready" | "pong" | "done" | "error" => Use::Answer,
+        "info" if is_best_line(line) => Use::Progress,
         "info" => Use::None,
         _ => Use::Remark,
     }
+}
+
+/// Whether an `info` gives the score of the best line. There are too many to parse them all.
+fn is_best_line(info: &str) -> bool {
+    let is_first = |rank: &str| rank.split(' ').next() == Some("1");
+    info.contains(" score=") && (info.split_once(" line=")).is_none_or(|(_, rank)| is_first(rank))
 }
 
 /// What a parameter takes, if `value` is not among it.

@@ -12,10 +12,13 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::platform;
+
 /// Longer lines arrive in pieces.
 const LONGEST_LINE: u64 = 1 << 16;
 const MOST_QUEUED_LINES: usize = 256;
 const LAST_WORDS_LINES: usize = 5;
+const TRANSCRIPT_LINES: usize = 8;
 const LAST_WORDS_WIDTH: usize = 200;
 /// How often a wait looks up to see whether it has become pointless.
 const POLL: Duration = Duration::from_millis(50);
@@ -39,6 +42,8 @@ impl Interrupt {
 pub struct Line {
     pub text: String,
     pub read_at: Instant,
+    /// The last [`Use::Progress`] line since the answer before this one, or nothing.
+    pub progress: String,
 }
 
 /// Why no line came.
@@ -54,15 +59,20 @@ pub enum Use {
     Answer,
     /// It may explain a failure.
     Remark,
+    /// Only the latest matters, so it wakes nobody and comes with the next answer.
+    Progress,
     None,
 }
 
 pub struct Process {
     child: Child,
+    group: platform::Group,
     input: Option<ChildStdin>,
     lines: Receiver<Line>,
     /// The latest remarks and lines of standard error.
     last_words: Arc<Mutex<VecDeque<String>>>,
+    /// The latest lines sent and answers taken, each with its direction.
+    transcript: VecDeque<(char, String)>,
     /// Disconnects when both outputs have been read to their end.
     readers: Receiver<()>,
     interrupt: Interrupt,
@@ -76,7 +86,7 @@ impl Process {
         sort: fn(&str) -> Use,
         interrupt: &Interrupt,
     ) -> io::Result<Self> {
-        platform::prepare(&mut command);
+        let group = platform::Group::around(&mut command)?;
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -92,6 +102,8 @@ impl Process {
         let input = child.stdin.take();
         let process = Self {
             child,
+            group,
+            transcript: VecDeque::new(),
             input,
             lines,
             last_words: Arc::default(),
@@ -102,16 +114,22 @@ impl Process {
 
         let (last_words, also_reading) = (process.last_words.clone(), reading.clone());
         thread::Builder::new().spawn(move || {
-            read_lines(stdout, |line| match sort(&line.text) {
-                Use::Answer => drop(line_sender.send(line)),
-                Use::Remark => remember(&last_words, &line.text),
+            let mut progress = String::new();
+            read_lines(stdout, |text| match sort(text) {
+                Use::Answer => drop(line_sender.send(Line {
+                    read_at: Instant::now(),
+                    text: text.to_owned(),
+                    progress: std::mem::take(&mut progress),
+                })),
+                Use::Remark => remember(&last_words, text),
+                Use::Progress => text.clone_into(&mut progress),
                 Use::None => {}
             });
             drop(also_reading);
         })?;
         let last_words = process.last_words.clone();
         thread::Builder::new().spawn(move || {
-            read_lines(stderr, |line| remember(&last_words, &line.text));
+            read_lines(stderr, |text| remember(&last_words, text));
             drop(reading);
         })?;
         Ok(process)
@@ -119,11 +137,29 @@ impl Process {
 
     /// A failure to write is left for [`Process::receive`] to find.
     pub fn send(&mut self, text: &str) {
-        text.lines()
-            .for_each(|line| log::debug!("to {}: {line}", self.child.id()));
         if let Some(input) = &mut self.input {
             let _ = input.write_all(text.as_bytes());
         }
+        for line in text.lines() {
+            log::debug!("to {}: {line}", self.child.id());
+            self.transcribe('>', line);
+        }
+    }
+
+    fn transcribe(&mut self, direction: char, line: &str) {
+        if self.transcript.len() == TRANSCRIPT_LINES {
+            self.transcript.pop_front();
+        }
+        self.transcript.push_back((direction, line.to_owned()));
+    }
+
+    /// The last lines to (`>`) and from (`<`) the child. Ours are whole, so that they can be sent again.
+    pub fn transcript(&self) -> Vec<String> {
+        let show = |(direction, line): &(char, String)| match direction {
+            '>' => format!("> {line}"),
+            _ => format!("< {}", printable(line)),
+        };
+        self.transcript.iter().map(show).collect()
     }
 
     /// The next answer. It may have been read after the deadline, if it was there to be had.
@@ -138,6 +174,11 @@ impl Process {
             {
                 Ok(line) => {
                     log::debug!("from {}: {}", self.child.id(), line.text);
+                    for text in [&line.progress, &line.text] {
+                        if !text.is_empty() {
+                            self.transcribe('<', text);
+                        }
+                    }
                     return Ok(line);
                 }
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Closed),
@@ -146,7 +187,7 @@ impl Process {
                 }
                 // A dead engine's own children may be holding its output open.
                 Err(RecvTimeoutError::Timeout) if platform::has_exited(&self.child) => {
-                    platform::kill(&mut self.child)
+                    self.group.kill()
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }
@@ -179,7 +220,8 @@ impl Process {
         if !std::mem::replace(&mut self.ended, true) {
             self.input = None;
             let _ = self.readers.recv_timeout(patience);
-            platform::kill(&mut self.child);
+            self.group.kill();
+            let _ = self.child.kill();
             let _ = self.child.wait();
         }
     }
@@ -191,7 +233,7 @@ impl Drop for Process {
     }
 }
 
-fn read_lines(source: impl Read, mut deliver: impl FnMut(Line)) {
+fn read_lines(source: impl Read, mut deliver: impl FnMut(&str)) {
     let (mut source, mut bytes) = (BufReader::new(source), Vec::new());
     while source
         .by_ref()
@@ -199,10 +241,7 @@ fn read_lines(source: impl Read, mut deliver: impl FnMut(Line)) {
         .read_until(b'\n', &mut bytes)
         .is_ok_and(|length| length > 0)
     {
-        deliver(Line {
-            read_at: Instant::now(),
-            text: String::from_utf8_lossy(&bytes).trim().to_owned(),
-        });
+        deliver(String::from_utf8_lossy(&bytes).trim());
         bytes.clear();
     }
 }
@@ -227,58 +266,5 @@ fn remember(last_words: &Mutex<VecDeque<String>>, text: &str) {
             words.pop_front();
         }
         words.push_back(printable(text));
-    }
-}
-
-/// Each child leads a process group, so that an engine behind a wrapper script dies with the script.
-/// The leader is reaped only after the group is killed; until then its id cannot be reused.
-#[cfg(unix)]
-mod platform {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
-
-    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-
-    #[cfg_attr(target_os = "linux", expect(unsafe_code))]
-    pub fn prepare(command: &mut Command) {
-        command.process_group(0);
-        #[cfg(target_os = "linux")]
-        // SAFETY: between fork and exec the closure makes one system call, and neither allocates nor locks.
-        unsafe {
-            command.pre_exec(|| {
-                Ok(rustix::process::set_parent_process_death_signal(Some(
-                    Signal::KILL,
-                ))?)
-            });
-        }
-    }
-
-    pub fn has_exited(child: &Child) -> bool {
-        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        matches!(
-            waitid(WaitId::Pid(Pid::from_child(child)), peek),
-            Ok(Some(_))
-        )
-    }
-
-    pub fn kill(child: &mut Child) {
-        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-        let _ = child.kill();
-    }
-}
-
-#[cfg(not(unix))]
-mod platform {
-    use std::process::{Child, Command};
-
-    pub fn prepare(_: &mut Command) {}
-
-    /// With no group to kill, the end of the output is the only sign worth waiting for.
-    pub fn has_exited(_: &Child) -> bool {
-        false
-    }
-
-    pub fn kill(child: &mut Child) {
-        let _ = child.kill();
     }
 }

@@ -1,77 +1,19 @@
 //! One game between two engines, with every move and every clock checked.
 
-use std::fmt;
 use std::time::{Duration, Instant};
 
-use damka_protocol::{Color, GameResult};
+use damka_protocol::Color;
 
-use super::Conditions;
 use super::clock::Clock;
-use super::player::Player;
+use super::played::{Ending, Fault, PlayedGame, Ply, hub_moves};
+use super::player::{Answer, Player};
 use super::process::Silence;
 use super::schedule::Fixture;
-use crate::game::{Game, Move, Outcome};
+use super::{Conditions, Entrant, Event};
+use crate::game::{Game, Move, Numbering};
 
 /// An overdue engine that answers `stop` within this time was slow; one that does not has stalled.
 const STOP_PATIENCE: Duration = Duration::from_secs(2);
-
-/// The ways to lose a game other than on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    Crash,
-    Stall,
-    Illegal,
-    Time,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Crash => "crash",
-            Self::Stall => "stall",
-            Self::Illegal => "illegal move",
-            Self::Time => "time forfeit",
-        })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Ending {
-    Rules(Outcome),
-    Forfeit {
-        loser: Color,
-        fault: Fault,
-        detail: String,
-    },
-}
-
-impl Ending {
-    /// `None` for a draw.
-    pub fn winner(&self) -> Option<Color> {
-        match self {
-            Self::Rules(outcome) => outcome.winner,
-            Self::Forfeit { loser, .. } => Some(loser.opponent()),
-        }
-    }
-
-    pub fn result(&self) -> GameResult {
-        match self.winner() {
-            Some(Color::White) => GameResult::White,
-            Some(Color::Black) => GameResult::Black,
-            None => GameResult::Draw,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct PlayedGame {
-    pub fixture: Fixture,
-    /// The opening and the moves played from it.
-    pub game: Game,
-    pub ending: Ending,
-    /// White's and Black's, as they stood at the end.
-    pub clocks: [Clock; 2],
-}
 
 /// Why a side made no move.
 enum Failure {
@@ -79,90 +21,160 @@ enum Failure {
     Interrupted,
 }
 
+/// Is told of every move. Events are made only if there is one.
+pub type Spectator<'a> = Option<&'a dyn Fn(Event)>;
+
+struct Referee<'a> {
+    number: u64,
+    game: Game,
+    plies: Vec<Ply>,
+    players: [&'a mut Player; 2],
+    clocks: [Clock; 2],
+    conditions: &'a Conditions,
+    spectator: Spectator<'a>,
+}
+
 /// Plays a game between White and Black to its end. `None` if it was interrupted.
-pub fn play(
-    fixture: Fixture,
-    mut players: [&mut Player; 2],
-    conditions: &Conditions,
+pub fn play<'a>(
+    fixture: &Fixture,
+    entrants: [&Entrant; 2],
+    players: [&'a mut Player; 2],
+    conditions: &'a Conditions,
+    spectator: Spectator<'a>,
 ) -> Option<PlayedGame> {
-    let mut game = fixture.opening.clone();
-    let mut clocks = [Clock::new(conditions.limit); 2];
-    let ending = match play_out(&mut game, &mut players, &mut clocks, conditions) {
-        Ok(outcome) => Ending::Rules(outcome),
-        Err((loser, Failure::Fault(fault, detail))) => Ending::Forfeit {
-            loser,
-            fault,
-            detail,
+    let opening = &fixture.opening;
+    let first = opening.rewound();
+    let clocks = entrants.map(|entrant| Clock::new(entrant.limit.unwrap_or(conditions.limit)));
+    if let Some(tell) = spectator {
+        let line = first.pdn_line(&opening.moves().collect::<Vec<_>>());
+        tell(Event::GameStart {
+            game: fixture.number + 1,
+            round: fixture.seating.round,
+            white: entrants[0].name.clone(),
+            black: entrants[1].name.clone(),
+            start: first.row_fen().to_string(),
+            opening: line.iter().map(ToString::to_string).collect(),
+            fen: opening.row_fen().to_string(),
+            clocks: clocks.map(|clock| clock.level().time),
+        });
+    }
+    let mut referee = Referee {
+        number: fixture.number,
+        game: opening.clone(),
+        plies: Vec::new(),
+        players,
+        clocks,
+        conditions,
+        spectator,
+    };
+    let ending = match referee.play_out() {
+        Ok(ending) => ending,
+        Err((loser, Failure::Fault(fault, detail))) => Ending {
+            fault: Some(fault),
+            detail: Some(detail),
+            protocol: referee.players[loser as usize].transcript(),
+            ..Ending::new(Some(loser.opponent()), &fault.to_string())
         },
         Err((_, Failure::Interrupted)) => return None,
     };
     Some(PlayedGame {
-        fixture,
-        game,
+        number: fixture.number,
+        start: first.row_fen().to_string(),
+        opening: hub_moves(opening),
+        plies: referee.plies,
         ending,
-        clocks,
     })
 }
 
-fn play_out(
-    game: &mut Game,
-    players: &mut [&mut Player; 2],
-    clocks: &mut [Clock; 2],
-    conditions: &Conditions,
-) -> Result<Outcome, (Color, Failure)> {
-    for color in [Color::White, Color::Black] {
-        let player = &mut *players[color as usize];
-        let patience = conditions.timeout;
-        player
-            .new_game(patience)
-            .map_err(|silence| (color, diagnose(player, silence, "pong", patience)))?;
-    }
-    loop {
-        if let Some(outcome) = game.outcome() {
-            return Ok(outcome);
+impl Referee<'_> {
+    fn play_out(&mut self) -> Result<Ending, (Color, Failure)> {
+        for color in [Color::White, Color::Black] {
+            let player = &mut *self.players[color as usize];
+            let patience = self.conditions.timeout;
+            player
+                .new_game(patience)
+                .map_err(|silence| (color, diagnose(player, silence, "pong", patience)))?;
         }
-        let turn = game.turn();
-        let played = next_move(
-            game,
-            players[turn as usize],
-            &mut clocks[turn as usize],
-            conditions,
-        );
-        game.play(played.map_err(|failure| (turn, failure))?);
+        loop {
+            if let Some(ending) = self.ending() {
+                return Ok(ending);
+            }
+            let turn = self.game.turn();
+            let (chosen, answer) = self.next_move().map_err(|failure| (turn, failure))?;
+            self.make(chosen, &answer);
+            if let Some(expected) = answer.expected.filter(|_| self.conditions.ponder) {
+                let level = self.clocks[turn as usize].level();
+                self.players[turn as usize].ponder(&self.game, &expected, level);
+            }
+        }
     }
-}
 
-fn next_move(
-    game: &Game,
-    player: &mut Player,
-    clock: &mut Clock,
-    conditions: &Conditions,
-) -> Result<Move, Failure> {
-    let allowance = clock.allowance(conditions.margin);
-    let patience = allowance.unwrap_or(conditions.timeout);
-    let late = || {
-        Failure::Fault(
-            Fault::Time,
-            format!(
-                "it took more than the {:.3} s that it had",
-                patience.as_secs_f64()
-            ),
-        )
-    };
-    let asked = Instant::now();
-    match player.think(game, clock.level(), patience) {
-        Ok(answer) if allowance.is_some_and(|allowance| answer.elapsed > allowance) => Err(late()),
-        Ok(answer) => {
-            clock.charge(answer.elapsed);
-            answer
-                .choice
-                .map_err(|detail| Failure::Fault(Fault::Illegal, detail))
+    fn ending(&self) -> Option<Ending> {
+        match self.game.outcome() {
+            Some(outcome) => Some(Ending::new(outcome.winner, outcome.reason.name())),
+            None => (self.conditions.adjudication.iter())
+                .find_map(|rule| rule.judge(&self.game, &self.plies)),
         }
-        Err(Silence::TimedOut) if allowance.is_some() => match player.stop(asked, STOP_PATIENCE) {
-            Ok(()) => Err(late()),
-            Err(silence) => Err(diagnose(player, silence, "done", patience + STOP_PATIENCE)),
-        },
-        Err(silence) => Err(diagnose(player, silence, "done", patience)),
+    }
+
+    fn next_move(&mut self) -> Result<(Move, Answer), Failure> {
+        let turn = self.game.turn() as usize;
+        let (player, clock) = (&mut *self.players[turn], &mut self.clocks[turn]);
+        let timeout = self.conditions.timeout;
+        player
+            .stop_pondering(self.game.moves().last(), timeout)
+            .map_err(|silence| diagnose(player, silence, "done", timeout))?;
+
+        let allowance = clock.allowance(self.conditions.margin);
+        let patience = allowance.unwrap_or(timeout);
+        let late = || {
+            let had = patience.as_secs_f64();
+            let detail = format!("it took more than the {had:.3} s that it had");
+            Failure::Fault(Fault::Time, detail)
+        };
+        let asked = Instant::now();
+        match player.think(&self.game, clock.level(), patience) {
+            Ok(answer) if allowance.is_some_and(|most| answer.elapsed > most) => Err(late()),
+            Ok(answer) => {
+                clock.charge(answer.elapsed);
+                match answer.choice {
+                    Ok(chosen) => Ok((chosen, answer)),
+                    Err(detail) => Err(Failure::Fault(Fault::Illegal, detail)),
+                }
+            }
+            Err(Silence::TimedOut) if allowance.is_some() => {
+                Err(match player.stop(asked, STOP_PATIENCE) {
+                    Ok(()) => late(),
+                    Err(silence) => diagnose(player, silence, "done", patience + STOP_PATIENCE),
+                })
+            }
+            Err(silence) => Err(diagnose(player, silence, "done", patience)),
+        }
+    }
+
+    fn make(&mut self, chosen: Move, answer: &Answer) {
+        let ply = Ply {
+            text: self.game.hub_move(chosen, Numbering::Official).to_string(),
+            score: answer.info.score.filter(|score| score.is_finite()),
+            depth: answer.info.depth,
+            time: answer.elapsed.as_micros() as f64 / 1e6,
+        };
+        if let Some(tell) = self.spectator {
+            tell(Event::Move {
+                game: self.number + 1,
+                ply: self.game.moves().len() + 1,
+                side: self.game.turn().to_string().to_lowercase(),
+                text: ply.text.clone(),
+                pdn: self.game.pdn_move(chosen).to_string(),
+                fen: self.game.after(chosen).row_fen().to_string(),
+                score: ply.score,
+                depth: ply.depth,
+                time: ply.time,
+                clocks: self.clocks.map(|clock| clock.level().time),
+            });
+        }
+        self.game.play(chosen);
+        self.plies.push(ply);
     }
 }
 

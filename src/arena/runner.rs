@@ -1,150 +1,170 @@
-//! Plays a schedule on several threads, each with its own copies of the engines.
+//! Plays fixtures on several threads, each with its own copies of the engines.
 
-use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use super::entrant::name_apart;
 use super::player::{Player, StartError};
+use super::referee::{self, Spectator};
 use super::schedule::Fixture;
-use super::{Conditions, Ending, Entrant, Interrupt, PlayedGame, Schedule, referee};
+use super::{Conditions, Entrant, Event, Interrupt, PlayedGame};
 
-/// What [`run`] tells its caller. Every finished game comes once as each.
-pub enum Event<'a> {
-    /// As soon as a game ends.
-    Finished(&'a PlayedGame),
-    /// In the order of the schedule, so that what is counted and stored does not depend on the number of jobs.
-    Counted(&'a PlayedGame),
+/// Beyond this, a slow observer holds up the games, between moves and so off the clock.
+const MOST_QUEUED_REPORTS: usize = 1024;
+
+/// What [`Runner::run`] tells its caller, as soon as it happens.
+pub enum Report {
+    Live(Event),
+    Finished(PlayedGame),
 }
 
-/// Starts each engine once, to find out that it works and what it is called. Returns warnings.
+/// What a trial start of the engines has shown.
+#[derive(Default)]
+pub struct Introduction {
+    pub warnings: Vec<String>,
+    /// The most threads that search at once in one game.
+    pub threads: usize,
+}
+
+/// Starts each engine once, to find out that it works and what it is called.
 pub fn introduce(
     entrants: &mut [Entrant],
     conditions: &Conditions,
     interrupt: &Interrupt,
-) -> Result<Vec<String>, StartError> {
-    let (mut announced, mut warnings) = (Vec::new(), Vec::new());
+) -> Result<Introduction, StartError> {
+    let (mut announced, mut warnings, mut threads) = (Vec::new(), Vec::new(), Vec::new());
     for entrant in entrants.iter() {
         let player = Player::start(entrant, conditions, interrupt)?;
         announced.push(player.name());
+        let engine = entrant.description();
         // Turning off a book that is not there does no harm.
         let unknown = entrant.options.iter().filter(|(name, value)| {
             player.param(name).is_none() && (name != "book" || value != "false")
         });
-        warnings.extend(unknown.map(|(name, _)| {
-            format!(
-                "the engine {} declares no option '{name}'",
-                entrant.description()
-            )
-        }));
+        warnings.extend(
+            unknown.map(|(name, _)| format!("the engine {engine} declares no option '{name}'")),
+        );
+        if conditions.ponder && player.param("ponder").is_none() {
+            warnings.push(format!(
+                "the engine {engine} declares no option 'ponder', so it will not ponder"
+            ));
+        }
+        let count = (entrant.option("threads"))
+            .or_else(|| Some(&player.param("threads")?.value))
+            .and_then(|count| count.parse::<u16>().ok());
+        threads.push(usize::from(count.unwrap_or(1).max(1)));
     }
     name_apart(entrants, &announced);
-    Ok(warnings)
+    threads.sort_unstable();
+    let at_once = 1 + usize::from(conditions.ponder);
+    Ok(Introduction {
+        warnings,
+        threads: threads.iter().rev().take(at_once).sum(),
+    })
 }
 
-/// Plays until the schedule ends, `interrupt` is raised, an engine cannot be started again or `observe` fails.
-/// Games under way are then dropped. No engine is left running.
-pub fn run<E: From<StartError>>(
-    entrants: &[Entrant],
-    conditions: &Conditions,
-    schedule: Schedule,
-    jobs: usize,
-    interrupt: &Interrupt,
-    mut observe: impl FnMut(Event) -> Result<(), E>,
-) -> Result<(), E> {
-    let jobs = schedule.games().min(jobs as u64);
-    let fixtures = Mutex::new(schedule.fixtures());
-    let next_fixture = || {
-        if interrupt.is_raised() {
-            None
-        } else {
-            fixtures.lock().ok()?.next()
-        }
-    };
-    let (sender, reports) = channel();
-    thread::scope(|scope| {
-        for sender in std::iter::repeat_n(sender, jobs as usize) {
-            scope.spawn(move || {
-                let mut table = Table {
-                    entrants,
-                    conditions,
-                    interrupt,
-                    players: entrants.iter().map(|_| None).collect(),
-                };
-                while let Some(report) =
-                    next_fixture().and_then(|fixture| table.play(fixture).transpose())
-                {
-                    let _ = sender.send(report);
-                }
-            });
-        }
+pub struct Runner<'a> {
+    pub entrants: &'a [Entrant],
+    pub conditions: &'a Conditions,
+    pub jobs: usize,
+    /// Whether to report the start of each game and every move.
+    pub live: bool,
+    pub interrupt: &'a Interrupt,
+}
 
-        let (mut waiting, mut due, mut result) = (BTreeMap::new(), 0, Ok(()));
-        let mut note = |step: Result<(), E>| {
-            if step.is_err() && result.is_ok() {
-                result = step;
-                interrupt.raise();
+impl Runner<'_> {
+    /// Plays until the fixtures end, the interrupt is raised, an engine cannot be started again or `observe`
+    /// fails. Games under way are then dropped. No engine is left running.
+    pub fn run<E: From<StartError>>(
+        &self,
+        fixtures: impl Iterator<Item = Fixture> + Send,
+        mut observe: impl FnMut(Report) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let fixtures = Mutex::new(fixtures.fuse());
+        let next_fixture = || {
+            if self.interrupt.is_raised() {
+                None
+            } else {
+                fixtures.lock().ok()?.next()
             }
         };
-        for report in reports {
-            match report {
-                Ok(played) => {
-                    note(observe(Event::Finished(&played)));
-                    waiting.insert(played.fixture.number, played);
-                }
-                Err(error) => note(Err(error.into())),
+        let (sender, reports) = sync_channel(MOST_QUEUED_REPORTS);
+        thread::scope(|scope| {
+            for sender in std::iter::repeat_n(sender, self.jobs) {
+                scope.spawn(move || {
+                    let tell = |event| drop(sender.send(Ok(Report::Live(event))));
+                    let mut table = Table {
+                        runner: self,
+                        players: self.entrants.iter().map(|_| None).collect(),
+                        spectator: self.live.then_some(&tell),
+                    };
+                    while let Some(report) =
+                        next_fixture().and_then(|fixture| table.play(&fixture).transpose())
+                    {
+                        let failed = report.is_err();
+                        if sender.send(report.map(Report::Finished)).is_err() || failed {
+                            break;
+                        }
+                    }
+                });
             }
-            while let Some(played) = waiting.remove(&due) {
-                note(observe(Event::Counted(&played)));
-                due += 1;
-            }
-        }
-        // After an interruption, these are the games that finished ahead of a dropped one.
-        waiting
-            .values()
-            .for_each(|played| note(observe(Event::Counted(played))));
-        result
-    })
+            // Leaving early drops the receiver, which frees any table that waits to report.
+            (reports.into_iter())
+                .try_for_each(|report| observe(report?))
+                .inspect_err(|_| self.interrupt.raise())
+        })
+    }
 }
 
 /// Where one game at a time is played. Engines start when first needed and stay for later games.
 struct Table<'a> {
-    entrants: &'a [Entrant],
-    conditions: &'a Conditions,
-    interrupt: &'a Interrupt,
+    runner: &'a Runner<'a>,
     players: Vec<Option<Player>>,
+    spectator: Spectator<'a>,
 }
 
 impl Table<'_> {
     /// `None` if the game was interrupted.
-    fn play(&mut self, fixture: Fixture) -> Result<Option<PlayedGame>, StartError> {
-        let seats = fixture.entrants;
+    fn play(&mut self, fixture: &Fixture) -> Result<Option<PlayedGame>, StartError> {
+        let (seats, conditions) = (fixture.seating.entrants, self.runner.conditions);
         let mut players = match self
             .seat(seats[0])
             .and_then(|white| Ok([white, self.seat(seats[1])?]))
         {
-            Err(_) if self.interrupt.is_raised() => return Ok(None),
+            Err(_) if self.runner.interrupt.is_raised() => return Ok(None),
             players => players?,
         };
-        let played = referee::play(fixture, players.each_mut(), self.conditions);
-        for (seat, player) in seats.into_iter().zip(players) {
-            self.players[seat] = Some(player);
-        }
-        if let Some(PlayedGame {
-            ending: Ending::Forfeit { loser, .. },
-            ..
-        }) = played
-            && let Some(offender) = self.players[seats[loser as usize]].take()
-        {
-            offender.kill();
+        let entrants = seats.map(|seat| &self.runner.entrants[seat]);
+        let played = referee::play(
+            fixture,
+            entrants,
+            players.each_mut(),
+            conditions,
+            self.spectator,
+        );
+        let forfeit = played.as_ref().and_then(|played| played.ending.forfeit());
+        let offender = forfeit.map(|(loser, _)| seats[loser as usize]);
+        for (seat, mut player) in seats.into_iter().zip(players) {
+            if offender == Some(seat) || player.stop_pondering(None, conditions.timeout).is_err() {
+                player.kill();
+            } else {
+                self.players[seat] = Some(player);
+            }
         }
         Ok(played)
     }
 
     fn seat(&mut self, entrant: usize) -> Result<Player, StartError> {
+        let runner = self.runner;
         self.players[entrant].take().map_or_else(
-            || Player::start(&self.entrants[entrant], self.conditions, self.interrupt),
+            || {
+                Player::start(
+                    &runner.entrants[entrant],
+                    runner.conditions,
+                    runner.interrupt,
+                )
+            },
             Ok,
         )
     }

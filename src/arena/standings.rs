@@ -1,39 +1,59 @@
-//! The score of each pairing and the conduct of each engine.
-
-use std::collections::HashMap;
-use std::time::Duration;
+//! The score of each pairing and the conduct of each engine, over one match or several.
 
 use serde::Serialize;
 
+use super::played::Fault;
+use super::ratings::{Rating, ratings};
+use super::sprt::{Sprt, Trial};
 use super::statistics::Pentanomial;
-use super::{Ending, Fault, PlayedGame};
+use super::{Participant, PlayedGame, Schedule, Setup};
+use crate::rules::Variant;
 
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub struct Standings {
     pub games: u64,
     pub pairings: Vec<Pairing>,
-    /// One for each entrant.
-    pub conduct: Vec<Conduct>,
+    /// One for each name.
+    pub engines: Vec<Conduct>,
     pub faults: Faults,
+    /// The test of the first pairing.
+    pub trial: Option<Trial>,
+    current: Option<Progress>,
 }
 
-/// Seen from the first of its two entrants.
+/// How far the counting of one match has come.
+struct Progress {
+    variant: &'static Variant,
+    schedule: Schedule,
+    /// Where its engines and pairings are in the standings.
+    engines: Vec<usize>,
+    pairings: Vec<usize>,
+    /// The number of the last game, and the half points of its pairing's first engine.
+    last: Option<(u64, usize)>,
+    /// The first game that is missing from it.
+    unbroken: u64,
+}
+
+/// Seen from the first of its two engines.
 #[derive(Clone, Debug, Default)]
 pub struct Pairing {
-    pub entrants: [usize; 2],
+    pub engines: [usize; 2],
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
     /// Complete pairs only.
     pub pentanomial: Pentanomial,
-    /// The half points of each game that still waits for the other of its round.
-    unpaired: HashMap<u64, usize>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Conduct {
+    /// As it was when its name first came up.
+    pub engine: Participant,
+    pub games: u64,
+    /// A win is 1.
+    pub points: f64,
     pub moves: u64,
-    spent: Duration,
+    seconds: f64,
     pub faults: Faults,
 }
 
@@ -46,67 +66,140 @@ pub struct Faults {
 }
 
 impl Standings {
-    pub fn new(entrants: usize, pairings: &[[usize; 2]]) -> Self {
+    pub fn new(sprt: Option<Sprt>) -> Self {
         Self {
-            games: 0,
-            pairings: pairings
-                .iter()
-                .map(|&entrants| Pairing {
-                    entrants,
-                    ..Pairing::default()
-                })
-                .collect(),
-            conduct: vec![Conduct::default(); entrants],
-            faults: Faults::default(),
+            trial: sprt.map(Trial::new),
+            ..Self::default()
         }
     }
 
-    pub fn count(&mut self, played: &PlayedGame) {
-        let fixture = &played.fixture;
+    /// The games that follow belong to this match. Engines are known by their names.
+    pub fn begin(&mut self, setup: &Setup) {
+        let schedule = Schedule::new(setup);
+        let engines: Vec<_> = (setup.engines.iter())
+            .map(|engine| {
+                let is_it = |known: &Conduct| known.engine.name == engine.name;
+                place(&mut self.engines, is_it, Conduct::new(engine))
+            })
+            .collect();
+        let pairings = (schedule.pairings().iter())
+            .map(|pairing| {
+                let [first, second] = pairing.map(|entrant| engines[entrant]);
+                let is_it =
+                    |known: &Pairing| [[first, second], [second, first]].contains(&known.engines);
+                let new = Pairing {
+                    engines: [first, second],
+                    ..Pairing::default()
+                };
+                place(&mut self.pairings, is_it, new)
+            })
+            .collect();
+        self.current = Some(Progress {
+            variant: setup.variant,
+            schedule,
+            engines,
+            pairings,
+            last: None,
+            unbroken: 0,
+        });
+    }
+
+    /// Games must come in the order of their numbers. Tells whether it counts, which after a verdict it does
+    /// not. Fails if its opening cannot be played.
+    pub fn count(&mut self, played: &PlayedGame) -> Result<bool, String> {
+        let is_decided = self.is_decided();
+        let Some(current) = self.current.as_mut().filter(|_| !is_decided) else {
+            return Ok(false);
+        };
+        let opener = played.replay_opening(current.variant)?.turn();
+        let seating = current.schedule.seating(played.number);
+        let seats = seating.entrants.map(|entrant| current.engines[entrant]);
+        let winner = played.ending.winner().map(|color| seats[color as usize]);
+        let half_points = |engine| winner.map_or(1, |winner| 2 * usize::from(winner == engine));
+
         self.games += 1;
-        let first_won = played
-            .ending
-            .winner()
-            .map(|winner| winner == fixture.first_color);
-        self.pairings[fixture.pairing].count(fixture.round, first_won);
-        for (&entrant, clock) in fixture.entrants.iter().zip(&played.clocks) {
-            self.conduct[entrant].moves += u64::from(clock.moves);
-            self.conduct[entrant].spent += clock.spent;
+        let pairing = &mut self.pairings[current.pairings[seating.pairing]];
+        let earned = half_points(pairing.engines[0]);
+        *[&mut pairing.losses, &mut pairing.draws, &mut pairing.wins][earned] += 1;
+        current.unbroken += u64::from(played.number == current.unbroken);
+        if let Some((number, earlier)) = current.last.replace((played.number, earned))
+            && number / 2 == played.number / 2
+        {
+            pairing.pentanomial.0[earlier + earned] += 1;
+            if let Some(trial) = &mut self.trial
+                && played.number < current.unbroken
+            {
+                trial.count(earlier + earned);
+            }
         }
-        if let Ending::Forfeit { loser, fault, .. } = played.ending {
+
+        for (delay, color) in [opener, opener.opponent()].into_iter().enumerate() {
+            let seat = seats[color as usize];
+            let conduct = &mut self.engines[seat];
+            conduct.games += 1;
+            conduct.points += half_points(seat) as f64 / 2.0;
+            for ply in played.plies.iter().skip(delay).step_by(2) {
+                conduct.moves += 1;
+                conduct.seconds += ply.time;
+            }
+        }
+        if let Some((loser, fault)) = played.ending.forfeit() {
             self.faults.count(fault);
-            self.conduct[fixture.entrants[loser as usize]]
-                .faults
-                .count(fault);
+            self.engines[seats[loser as usize]].faults.count(fault);
         }
+        Ok(true)
+    }
+
+    pub fn is_decided(&self) -> bool {
+        (self.trial.as_ref()).is_some_and(|trial| trial.verdict().is_some())
+    }
+
+    /// One for each engine, if complete pairs connect them all.
+    pub fn ratings(&self) -> Option<Vec<Rating>> {
+        let results = (self.pairings.iter()).map(|pairing| (pairing.engines, pairing.pentanomial));
+        ratings(self.engines.len(), results)
     }
 }
 
+/// The index of an item, which is added if it is not there.
+fn place<T>(items: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: T) -> usize {
+    items.iter().position(is_it).unwrap_or_else(|| {
+        items.push(new);
+        items.len() - 1
+    })
+}
+
 impl Pairing {
-    fn count(&mut self, round: u64, first_won: Option<bool>) {
-        let (tally, half_points) = match first_won {
-            Some(true) => (&mut self.wins, 2),
-            None => (&mut self.draws, 1),
-            Some(false) => (&mut self.losses, 0),
-        };
-        *tally += 1;
-        match self.unpaired.remove(&round) {
-            Some(other) => self.pentanomial.0[half_points + other] += 1,
-            None => drop(self.unpaired.insert(round, half_points)),
-        }
+    pub fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
     }
 
-    /// The first entrant's share of the points.
+    /// The first engine's, with 1 for a win.
+    pub fn points(&self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    /// The first engine's share of the points.
     pub fn score(&self) -> Option<f64> {
-        let games = self.wins + self.draws + self.losses;
-        (games > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / games as f64)
+        (self.games() > 0).then(|| self.points() / self.games() as f64)
     }
 }
 
 impl Conduct {
+    fn new(engine: &Participant) -> Self {
+        Self {
+            engine: engine.clone(),
+            games: 0,
+            points: 0.0,
+            moves: 0,
+            seconds: 0.0,
+            faults: Faults::default(),
+        }
+    }
+
     /// In seconds.
     pub fn mean_move_time(&self) -> Option<f64> {
-        (self.moves > 0).then(|| self.spent.as_secs_f64() / self.moves as f64)
+        (self.moves > 0).then(|| self.seconds / self.moves as f64)
     }
 }
 

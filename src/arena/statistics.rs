@@ -1,7 +1,18 @@
 //! Elo from pairs of games. The two games of an opening are not independent, so the pair is the sample.
 
+use std::f64::consts::{LN_10, SQRT_2};
+
 /// Standard errors either side of the mean that cover 95% of a normal distribution.
-const Z_95: f64 = 1.959964;
+pub const Z_95: f64 = 1.959964;
+/// Makes normalized Elo agree with Elo for a small lead in games that are never drawn.
+pub const NORMALIZED_SCALE: f64 = 800.0 / LN_10;
+/// The share of the points for each outcome of a pair.
+pub const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+
+/// The sum of a function of the score over the outcomes, each with its weight.
+pub fn expectation(weights: [f64; 5], of: impl Fn(f64) -> f64) -> f64 {
+    (0..5).map(|i| weights[i] * of(SCORES[i])).sum()
+}
 
 /// How many pairs gave an engine 0, 1/2, 1, 3/2 and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,14 +24,18 @@ impl Pentanomial {
     }
 
     /// The mean over all pairs of a function of the pair's score, which runs from 0 to 1.
-    fn expectation(&self, of: impl Fn(f64) -> f64) -> f64 {
-        let total: f64 = self
-            .0
-            .iter()
-            .zip(0..)
-            .map(|(&count, quarters)| count as f64 * of(f64::from(quarters) / 4.0))
-            .sum();
-        total / self.pairs() as f64
+    pub(super) fn expectation(&self, of: impl Fn(f64) -> f64) -> f64 {
+        expectation(self.0.map(|count| count as f64), of) / self.pairs() as f64
+    }
+
+    /// Of one pair's score. `None` if all pairs ended alike.
+    fn deviation(&self) -> Option<f64> {
+        let mean = self.mean();
+        Some(self.expectation(|score| (score - mean).powi(2)).sqrt()).filter(|&it| it > 0.0)
+    }
+
+    fn standard_error(&self) -> Option<f64> {
+        Some(self.deviation()? / (self.pairs() as f64).sqrt())
     }
 
     fn mean(&self) -> f64 {
@@ -34,11 +49,23 @@ impl Pentanomial {
 
     /// Half the width of the 95% interval. `None` if all pairs ended alike, or the interval has no end.
     pub fn elo_error(&self) -> Option<f64> {
-        let mean = self.mean();
-        let variance = self.expectation(|score| (score - mean).powi(2));
-        let reach =
-            Some(Z_95 * (variance / self.pairs() as f64).sqrt()).filter(|&reach| reach > 0.0)?;
+        let (mean, reach) = (self.mean(), Z_95 * self.standard_error()?);
         Some((elo_of(mean + reach)? - elo_of(mean - reach)?) / 2.0)
+    }
+
+    /// The lead measured against the noise of one game, which draws do not shrink.
+    pub fn normalized_elo(&self) -> Option<f64> {
+        Some(NORMALIZED_SCALE * (self.mean() - 0.5) / (SQRT_2 * self.deviation()?))
+    }
+
+    pub fn normalized_elo_error(&self) -> Option<f64> {
+        self.deviation()
+            .map(|_| Z_95 * NORMALIZED_SCALE / (2.0 * self.pairs() as f64).sqrt())
+    }
+
+    /// The likelihood of superiority, from 0 to 1.
+    pub fn superiority(&self) -> Option<f64> {
+        Some(libm::erfc((0.5 - self.mean()) / (SQRT_2 * self.standard_error()?)) / 2.0)
     }
 }
 

@@ -21,7 +21,8 @@ impl clap::Args for Entrants {
             .value_name("KEY=VALUE")
             .num_args(1..);
         let groups = groups.help(
-            "An engine with settings: cmd=COMMAND [dir=FOLDER] [name=NAME] [option.NAME=VALUE]...",
+            "An engine with settings: cmd=COMMAND [dir=FOLDER] [name=NAME] [option.NAME=VALUE]... \
+             and, for odds, its own tc=, move-time=, nodes= or depth=",
         );
         command.args([commands, groups].map(|argument| argument.action(ArgAction::Append)))
     }

@@ -1,7 +1,8 @@
 //! `damka match`
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, thread};
@@ -11,18 +12,23 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::entrants::Entrants;
-use super::match_summary::{Summary, running_score};
+use super::match_events::EventStream;
+use super::match_options::{self, AdjudicationOptions, SprtOptions};
+use super::match_summary::{Summary, note, running_score, warn};
 use crate::arena::{
-    self, Conditions, Ending, Entrant, Event, Folder, Interrupt, Limit, Openings, PlayedGame,
-    Schedule, Standings, TimeControl, parse_seconds,
+    self, Conditions, Event, Format, Interrupt, Ledger, Limit, Openings, Plan, PlayedGame, Report,
+    Runner, Schedule, Setup, TimeControl, checksum, parse_seconds, positive_seconds,
 };
 use crate::rules::Variant;
 
 /// With the default number of games, about a minute on two cores.
 const DEFAULT_LIMIT: Limit = Limit::MoveTime(0.01);
 
+const DEFAULT_GAMES: u32 = 100;
+
 const EXAMPLES: &str = "Examples:
   damka match ./new/damka ./old/damka --games 200 --tc 1+0.01 --out results
+  damka match ./new/damka ./old/damka --sprt 0,10 --tc 1+0.01 --out test
   damka match damka --engine \"cmd=./scan_linux hub\" dir=../scan name=Scan --move-time 0.1";
 
 /// Play Hub engines against each other, and give the score with Elo
@@ -31,9 +37,17 @@ const EXAMPLES: &str = "Examples:
 pub struct Arguments {
     #[command(flatten)]
     entrants: Entrants,
-    /// Games for each pairing. Every opening is played from both sides
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
-    games: u32,
+    /// The first engine plays each of the others, which do not play each other
+    #[arg(long)]
+    gauntlet: bool,
+    /// Games for each pairing. Every opening is played from both sides [default: 100, or as many as --sprt needs]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// Play only these openings of the schedule, counted from 0, without TO. `report` joins such parts
+    #[arg(long, value_name = "FROM..TO", value_parser = match_options::rounds)]
+    rounds: Option<Range<u32>>,
+    #[command(flatten)]
+    sprt: SprtOptions,
     /// A clock for each side, such as 10+0.1 or 40/60
     #[arg(long, group = "limit", value_name = "[MOVES/]SECONDS[+INC]")]
     tc: Option<TimeControl>,
@@ -52,27 +66,29 @@ pub struct Arguments {
     /// The longest wait for start-up, and for a move under --nodes or --depth
     #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = positive_seconds)]
     timeout: f64,
+    /// Let engines think on the opponent's time
+    #[arg(long)]
+    ponder: bool,
+    #[command(flatten)]
+    adjudication: AdjudicationOptions,
     /// A position or a list of moves on each line; - reads standard input [default: built-in, level openings]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Chooses the openings and their order
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Games to play at once [default: the number of cores]
+    /// Games to play at once [default: as many as the cores can run]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// Write the games to games.pdn in this folder
+    /// Keep games.pdn and a journal in this folder, from which the same command resumes
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Append a line of JSON to this file for every move, game and change of the standings; - is standard output
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-}
-
-fn positive_seconds(text: &str) -> Result<f64, String> {
-    Some(parse_seconds(text)?)
-        .filter(|&seconds| seconds > 0.0)
-        .ok_or_else(|| "it must be more than 0".to_owned())
 }
 
 impl Arguments {
@@ -88,135 +104,257 @@ impl Arguments {
             limit: limits.into_iter().flatten().next().unwrap_or(DEFAULT_LIMIT),
             margin: Duration::from_secs_f64(self.margin),
             timeout: Duration::from_secs_f64(self.timeout),
+            ponder: self.ponder,
+            adjudication: self.adjudication.rules(),
         }
     }
 
-    fn schedule(&self, variant: &'static Variant) -> anyhow::Result<Schedule> {
-        let openings = match &self.openings {
+    fn plan(&self) -> anyhow::Result<Plan> {
+        let (sprt, engines) = (self.sprt.test()?, self.entrants.0.len());
+        ensure!(
+            sprt.is_none() || engines == 2,
+            "--sprt tests two engines, not {engines}"
+        );
+        if let (Some(rounds), Some(games)) = (&self.rounds, self.games) {
+            ensure!(
+                rounds.start < games.div_ceil(2),
+                "--games {games} has only the rounds 0..{}",
+                games.div_ceil(2)
+            );
+        }
+        let has_own_end = sprt.is_some() || self.rounds.is_some();
+        Ok(Plan {
+            games: self.games.or((!has_own_end).then_some(DEFAULT_GAMES)),
+            rounds: self.rounds.clone(),
+            // A part of a match cannot know the verdict of the whole.
+            sprt: sprt.filter(|_| self.rounds.is_none()),
+        })
+    }
+
+    fn format(&self) -> Format {
+        if self.gauntlet {
+            Format::Gauntlet
+        } else {
+            Format::RoundRobin
+        }
+    }
+
+    /// With what identifies them in the journal, beside the seed.
+    fn openings(&self, variant: &'static Variant) -> anyhow::Result<(Openings, String)> {
+        match &self.openings {
             Some(path) => read_openings(path, variant, self.seed)
-                .with_context(|| format!("cannot read openings from {}", path.display()))?,
-            None => Openings::generated(variant, self.seed)?,
-        };
-        let supply = openings.supply();
-        let schedule = Schedule::round_robin(self.entrants.0.len(), self.games.into(), openings);
-        if let Some(supply) = supply.filter(|&supply| supply < schedule.rounds()) {
+                .with_context(|| format!("cannot read openings from {}", path.display())),
+            None => Ok((Openings::generated(variant, self.seed)?, "level".to_owned())),
+        }
+    }
+
+    /// `threads` search at once in each game.
+    fn jobs(&self, threads: usize) -> usize {
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let jobs = self.jobs.map_or((cores / threads).max(1), usize::from);
+        if jobs * threads > cores {
             warn(&format!(
-                "the match needs {} openings and has {supply}; repeated games make the error bar too small",
-                schedule.rounds()
+                "jobs x threads is {jobs} x {threads}, more than the {cores} cores; engines will take time from each other"
             ));
         }
-        Ok(schedule)
+        jobs
     }
 }
 
-fn read_openings(path: &Path, variant: &'static Variant, seed: u64) -> anyhow::Result<Openings> {
+fn read_openings(
+    path: &Path,
+    variant: &'static Variant,
+    seed: u64,
+) -> anyhow::Result<(Openings, String)> {
     let mut bytes = Vec::new();
     if path == Path::new("-") {
         io::stdin().read_to_end(&mut bytes)
     } else {
         fs::File::open(path)?.read_to_end(&mut bytes)
     }?;
-    Ok(Openings::listed(
-        variant,
-        &String::from_utf8_lossy(&bytes),
-        seed,
-    )?)
+    Ok((
+        Openings::listed(variant, &String::from_utf8_lossy(&bytes), seed)?,
+        format!("a file with the checksum {}", checksum(&bytes[..])?),
+    ))
+}
+
+fn warn_of_repeats(openings: &Openings, plan: &Plan) {
+    const HARM: &str = "repeated games make the error bar too small";
+    match (openings.supply(), plan.rounds_needed()) {
+        (Some(supply), Some(needed)) if supply < needed => warn(&format!(
+            "the match needs {needed} openings and has {supply}; {HARM}"
+        )),
+        (Some(supply), None) => warn(&format!(
+            "the openings will repeat if the test needs more than {supply} pairs; {HARM}"
+        )),
+        _ => {}
+    }
 }
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
-    let conditions = &arguments.conditions(variant);
-    let schedule = arguments.schedule(variant)?;
-    let jobs = arguments.jobs.map_or_else(
-        || thread::available_parallelism().map_or(1, NonZeroUsize::get),
-        usize::from,
-    );
+    let (conditions, plan) = (&arguments.conditions(variant), &arguments.plan()?);
+    let (openings, openings_name) = arguments.openings(variant)?;
+    warn_of_repeats(&openings, plan);
 
-    let interrupt = Interrupt::default();
+    let interrupt = &Interrupt::default();
     let on_signal = interrupt.clone();
     ctrlc::set_handler(move || on_signal.raise()).context("cannot handle Ctrl-C")?;
 
     let mut entrants = arguments.entrants.0.clone();
-    arena::introduce(&mut entrants, conditions, &interrupt)?
-        .iter()
-        .for_each(|warning| warn(warning));
-    let mut folder = arguments.out.as_deref().map(Folder::claim).transpose()?;
+    let introduction = arena::introduce(&mut entrants, conditions, interrupt)?;
+    introduction.warnings.iter().for_each(|text| warn(text));
+    let (format, seed) = (arguments.format(), arguments.seed);
+    let setup = &Setup::new(&entrants, conditions, format, openings_name, seed);
+    let schedule = Schedule::new(setup);
+    let (ledger, finished) = Ledger::open(setup, plan, arguments.out.as_deref())?;
 
-    let (planned, mut standings) = (
-        schedule.games(),
-        Standings::new(entrants.len(), schedule.pairings()),
-    );
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left  {wide_msg}")?;
-    let bar = ProgressBar::new(planned).with_style(style);
-    bar.tick();
-    let outcome = arena::run(
-        &entrants,
-        conditions,
-        schedule,
-        jobs,
-        &interrupt,
-        |event| -> anyhow::Result<()> {
-            match event {
-                Event::Finished(played) => {
-                    bar.inc(1);
-                    if let Some(notice) = forfeit_notice(played, &entrants) {
-                        bar.suspend(|| warn(&notice));
-                    }
-                }
-                Event::Counted(played) => {
-                    standings.count(played);
-                    bar.set_message(running_score(&standings));
-                    folder
-                        .as_mut()
-                        .map(|folder| folder.store(played, &entrants, conditions))
-                        .transpose()?;
-                }
-            }
-            Ok(())
-        },
-    );
-    bar.finish_and_clear();
+    let planned = schedule.games(plan);
+    let resumed = (finished.iter())
+        .filter(|&&number| schedule.includes(plan, number))
+        .count() as u64;
+    if resumed > 0 {
+        note(&format!("resuming with {resumed} games from the journal"));
+    }
+    let mut audience = Audience {
+        setup,
+        ledger,
+        events: EventStream::open(arguments.events.as_deref())?,
+        bar: progress_bar(planned, resumed)?,
+    };
+    audience.events.match_start(setup, planned);
+    audience.show_standings();
 
-    // A match that was cut short still shows what it has.
-    let games_file = folder.as_ref().map(Folder::games_path);
-    let summary = Summary {
+    let runner = Runner {
         entrants: &entrants,
         conditions,
-        standings: &standings,
-        planned,
-        seed: arguments.seed,
-        games_file,
+        jobs: arguments.jobs(introduction.threads),
+        live: audience.events.is_open(),
+        interrupt,
     };
-    let printed = if arguments.json {
-        writeln!(io::stdout(), "{}", summary.json())
-    } else {
-        write!(io::stdout(), "{summary}")
+    let stop_when_complete = |audience: &mut Audience| {
+        if audience.ledger.is_complete() {
+            interrupt.raise();
+        }
     };
-    outcome?;
-    ensure!(
-        standings.games == planned,
-        "interrupted after {} of {planned} games",
-        standings.games
-    );
-    Ok(printed?)
+    stop_when_complete(&mut audience);
+    let missing = (schedule.numbers(plan)).filter(|number| !finished.contains(number));
+    let outcome = runner.run(schedule.fixtures(missing, openings), |report| {
+        audience.take(report)?;
+        stop_when_complete(&mut audience);
+        anyhow::Ok(())
+    });
+    audience.conclude(outcome, arguments, planned)
 }
 
-fn forfeit_notice(played: &PlayedGame, entrants: &[Entrant]) -> Option<String> {
-    let Ending::Forfeit {
-        loser,
-        fault,
-        detail,
-    } = &played.ending
-    else {
-        return None;
+fn progress_bar(planned: Option<u64>, resumed: u64) -> anyhow::Result<ProgressBar> {
+    let (bar, template) = match planned {
+        Some(games) => (
+            ProgressBar::new(games),
+            "{bar:30} {pos}/{len} games, {eta} left  {wide_msg}",
+        ),
+        None => (ProgressBar::no_length(), "{pos} games  {wide_msg}"),
     };
-    let name = &entrants[played.fixture.entrants[*loser as usize]].name;
+    let bar = bar.with_style(ProgressStyle::with_template(template)?);
+    bar.set_position(resumed);
+    bar.reset_eta();
+    Ok(bar)
+}
+
+/// Everything that follows the games as they are played.
+struct Audience<'a> {
+    setup: &'a Setup,
+    ledger: Ledger<'a>,
+    events: EventStream,
+    bar: ProgressBar,
+}
+
+impl Audience<'_> {
+    fn take(&mut self, report: Report) -> anyhow::Result<()> {
+        match report {
+            Report::Live(event) => self.events.send(&event),
+            Report::Finished(played) => {
+                if let Some(notice) = forfeit_notice(&played, self.setup) {
+                    self.bar.suspend(|| warn(&notice));
+                }
+                let (game, ending) = (played.number + 1, played.ending.clone());
+                self.ledger.record(played)?;
+                self.bar.inc(1);
+                self.events.send(&Event::GameEnd { game, ending });
+                self.show_standings();
+            }
+        }
+        Ok(())
+    }
+
+    fn show_standings(&mut self) {
+        self.bar.set_message(running_score(&self.ledger.standings));
+        let setups = [self.setup];
+        self.events
+            .summary("standings", &summary(&mut self.ledger, &setups));
+    }
+
+    /// A match that was cut short still shows what it has.
+    fn conclude(
+        mut self,
+        outcome: anyhow::Result<()>,
+        arguments: &Arguments,
+        planned: Option<u64>,
+    ) -> anyhow::Result<()> {
+        self.bar.finish_and_clear();
+        let outcome = outcome.and(self.ledger.close().map_err(Into::into));
+        let setups = [self.setup];
+        let summary = summary(&mut self.ledger, &setups);
+        self.events.summary("match-end", &summary);
+        let printed = summary.print(arguments.json);
+        if !summary.complete {
+            note(&way_to_resume(arguments));
+        }
+        outcome?;
+        let of_all = planned.map(|all| format!(" of {all}")).unwrap_or_default();
+        ensure!(
+            summary.complete,
+            "interrupted after {}{of_all} games",
+            summary.standings.games
+        );
+        Ok(printed?)
+    }
+}
+
+fn summary<'a>(ledger: &'a mut Ledger, setups: &'a [&'a Setup]) -> Summary<'a> {
+    Summary {
+        setups,
+        complete: ledger.is_complete(),
+        standings: &ledger.standings,
+        games_file: ledger.games_path(),
+    }
+}
+
+fn way_to_resume(arguments: &Arguments) -> String {
+    if arguments.out.is_none() {
+        return "only a match with --out DIR can be resumed".to_owned();
+    }
+    let quoted = |word: std::ffi::OsString| {
+        let word = word.to_string_lossy();
+        let is_plain = |c: char| c.is_alphanumeric() || "+,-./:=_".contains(c);
+        match shlex::try_quote(&word) {
+            Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
+            _ => word.to_string(),
+        }
+    };
+    let words: Vec<_> = std::env::args_os().map(quoted).collect();
+    format!(
+        "to resume, run the same command again:\n  {}",
+        words.join(" ")
+    )
+}
+
+fn forfeit_notice(played: &PlayedGame, setup: &Setup) -> Option<String> {
+    let (loser, fault) = played.ending.forfeit()?;
+    let seats = Schedule::new(setup).seating(played.number).entrants;
     Some(format!(
-        "{name} loses game {} by {fault}: {detail}",
-        played.fixture.number + 1
+        "{} loses game {} by {fault}: {}",
+        setup.engines[seats[loser as usize]].name,
+        played.number + 1,
+        played.ending.detail.as_deref()?
     ))
-}
-
-fn warn(message: &str) {
-    // A closed standard error is no reason to give up a match.
-    let _ = writeln!(io::stderr(), "warning: {message}");
 }

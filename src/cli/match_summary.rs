@@ -1,131 +1,278 @@
 //! The result of a match, for people and as JSON.
 
 use std::fmt;
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::arena::{Conditions, Entrant, Faults, Pairing, Standings};
+use crate::arena::{Faults, Model, Pairing, Rating, Setup, Standings, Trial, Verdict};
 
 pub struct Summary<'a> {
-    pub entrants: &'a [Entrant],
-    pub conditions: &'a Conditions,
+    /// At least one.
+    pub setups: &'a [&'a Setup],
     pub standings: &'a Standings,
-    /// The games on the schedule.
-    pub planned: u64,
-    pub seed: u64,
+    pub complete: bool,
     pub games_file: Option<&'a Path>,
 }
 
+pub fn note(message: &str) {
+    // A closed standard error is no reason to give up a match.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn warn(message: &str) {
+    note(&format!("warning: {message}"));
+}
+
 impl Summary<'_> {
-    fn names(&self, pairing: &Pairing) -> [&str; 2] {
-        pairing
-            .entrants
-            .map(|entrant| self.entrants[entrant].name.as_str())
+    pub fn print(&self, as_json: bool) -> io::Result<()> {
+        if as_json {
+            writeln!(io::stdout(), "{}", self.json())
+        } else {
+            write!(io::stdout(), "{self}")
+        }
+    }
+
+    fn name(&self, engine: usize) -> &str {
+        &self.standings.engines[engine].engine.name
+    }
+
+    /// What all the matches have in common, if they do.
+    fn common<T: PartialEq>(&self, of: impl Fn(&Setup) -> Option<T>) -> Option<T> {
+        let first = of(self.setups[0]);
+        (self.setups.iter().all(|setup| of(setup) == first)).then_some(first?)
     }
 
     pub fn json(&self) -> Value {
         let pairings = self.standings.pairings.iter().map(|pairing| {
-            let [first, second] = self.names(pairing);
+            let pairs = &pairing.pentanomial;
             json!({
-                "first": first,
-                "second": second,
+                "first": self.name(pairing.engines[0]),
+                "second": self.name(pairing.engines[1]),
                 "wins": pairing.wins,
                 "draws": pairing.draws,
                 "losses": pairing.losses,
                 "score": pairing.score(),
-                "pentanomial": pairing.pentanomial.0,
-                "elo": pairing.pentanomial.elo(),
-                "elo_error": pairing.pentanomial.elo_error(),
+                "pentanomial": pairs.0,
+                "elo": pairs.elo(),
+                "elo_error": pairs.elo_error(),
+                "nelo": pairs.normalized_elo(),
+                "nelo_error": pairs.normalized_elo_error(),
+                "los": pairs.superiority(),
             })
         });
-        let engines =
-            self.entrants
-                .iter()
-                .zip(&self.standings.conduct)
-                .map(|(entrant, conduct)| {
-                    json!({
-                        "name": entrant.name,
-                        "command": entrant.command,
-                        "moves": conduct.moves,
-                        "mean_move_time": conduct.mean_move_time(),
-                        "faults": conduct.faults,
-                    })
-                });
+        let ratings = self.standings.ratings().unwrap_or_default();
+        let engines = (self.standings.engines.iter().enumerate()).map(|(index, conduct)| {
+            json!({
+                "name": conduct.engine.name,
+                "command": conduct.engine.command,
+                "limit": conduct.engine.limit,
+                "games": conduct.games,
+                "points": conduct.points,
+                "rating": ratings.get(index).map(|rating| rating.elo),
+                "rating_error": ratings.get(index).and_then(|rating| rating.error),
+                "moves": conduct.moves,
+                "mean_move_time": conduct.mean_move_time(),
+                "faults": conduct.faults,
+            })
+        });
+        let sprt = self.standings.trial.as_ref().map(|trial| {
+            let (sprt, [lower, upper]) = (trial.sprt, trial.sprt.limits());
+            json!({
+                "elo0": sprt.elo0,
+                "elo1": sprt.elo1,
+                "model": sprt.model,
+                "alpha": sprt.alpha,
+                "beta": sprt.beta,
+                "pairs": trial.pairs.pairs(),
+                "llr": trial.llr,
+                "lower": lower,
+                "upper": upper,
+                "verdict": trial.verdict(),
+            })
+        });
         json!({
-            "variant": self.conditions.variant.name,
-            "seed": self.seed,
+            "variant": self.setups[0].variant.name,
+            "seed": self.common(|setup| Some(setup.seed)),
             "games": self.standings.games,
-            "complete": self.standings.games == self.planned,
+            "complete": self.complete,
             "pairings": Value::from_iter(pairings),
             "engines": Value::from_iter(engines),
             "faults": self.standings.faults,
+            "sprt": sprt,
         })
+    }
+
+    fn heading(&self) -> String {
+        let mut parts = vec![format!(
+            "{} of {} draughts",
+            counted(self.standings.games, "game"),
+            self.setups[0].variant.name
+        )];
+        parts.extend(self.common(Setup::common_limit).map(|it| it.to_string()));
+        parts.extend(self.common(|setup| Some(format!("seed {}", setup.seed))));
+        parts.extend((self.setups.len() > 1).then(|| format!("{} matches", self.setups.len())));
+        parts.extend((!self.complete).then(|| "unfinished".to_owned()));
+        parts.join(", ")
+    }
+
+    fn write_pairing(&self, f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {
+        let [first, second] = pairing.engines.map(|engine| self.name(engine));
+        let share =
+            (pairing.score().map(|it| format!(" ({:.1}%)", 100.0 * it))).unwrap_or_default();
+        writeln!(f, "\n{first} against {second}: {}{share}", tally(pairing))?;
+        writeln!(f, "  Elo {}", elo(pairing))?;
+        let pairs = &pairing.pentanomial;
+        if let (Some(elo), Some(error), Some(superiority)) = (
+            pairs.normalized_elo(),
+            pairs.normalized_elo_error(),
+            pairs.superiority(),
+        ) {
+            writeln!(
+                f,
+                "  Normalized Elo {elo:+.1} +/- {error:.1}, likelihood of superiority {:.1}%",
+                100.0 * superiority
+            )?;
+        }
+        let counts = pairs.0.map(|count| count.to_string()).join(", ");
+        writeln!(f, "  Pairs with 0, 0.5, 1, 1.5 and 2 points: {counts}")
+    }
+
+    /// The engines by rank, each with its rating and its points against every other.
+    fn crosstable(&self) -> Vec<Vec<String>> {
+        let engines = &self.standings.engines;
+        let ratings = self.standings.ratings().unwrap_or_default();
+        let merit = |engine: usize| {
+            ratings
+                .get(engine)
+                .map_or(engines[engine].points, |it| it.elo)
+        };
+        let mut ranked: Vec<_> = (0..engines.len()).collect();
+        ranked.sort_by(|&one, &other| merit(other).total_cmp(&merit(one)));
+
+        let against = |engine, opponent| {
+            let mut pairings = self.standings.pairings.iter();
+            let found = pairings.find_map(|pairing| {
+                let (points, games) = (pairing.points(), pairing.games());
+                match pairing.engines {
+                    sides if sides == [engine, opponent] => Some(format!("{points}/{games}")),
+                    sides if sides == [opponent, engine] => {
+                        Some(format!("{}/{games}", games as f64 - points))
+                    }
+                    _ => None,
+                }
+            });
+            found.unwrap_or("-".to_owned())
+        };
+        let mut head = Vec::from(["", "Elo", "+/-", "Points"].map(str::to_owned));
+        head.extend((1..=ranked.len()).map(|rank| rank.to_string()));
+        let rows = (1..).zip(&ranked).map(|(rank, &engine)| {
+            let rating: Option<&Rating> = ratings.get(engine);
+            let mut row = vec![
+                format!("{rank} {}", self.name(engine)),
+                rating.map_or("-".to_owned(), |it| format!("{:+.1}", it.elo)),
+                (rating.and_then(|it| it.error)).map_or("-".to_owned(), |it| format!("{it:.1}")),
+                format!("{}/{}", engines[engine].points, engines[engine].games),
+            ];
+            row.extend(ranked.iter().map(|&opponent| against(engine, opponent)));
+            row
+        });
+        std::iter::once(head).chain(rows).collect()
+    }
+
+    fn conduct(&self) -> Vec<Vec<String>> {
+        let has_odds = self.setups.iter().any(|it| it.common_limit().is_none());
+        let rows = self.standings.engines.iter().map(|conduct| {
+            let mut row = vec![conduct.engine.name.clone()];
+            row.extend(has_odds.then(|| conduct.engine.limit.to_string()));
+            row.push(
+                conduct
+                    .mean_move_time()
+                    .map_or("no moves".to_owned(), |seconds| {
+                        format!("{:.1} ms a move", 1e3 * seconds)
+                    }),
+            );
+            row.push(faults(conduct.faults));
+            row
+        });
+        rows.collect()
     }
 }
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (games, Conditions { variant, limit, .. }) = (self.standings.games, self.conditions);
-        let noun = if games == 1 { "game" } else { "games" };
-        writeln!(
-            f,
-            "{games} {noun} of {} draughts, {limit}, seed {}",
-            variant.name, self.seed
-        )?;
+        writeln!(f, "{}", self.heading())?;
         for pairing in &self.standings.pairings {
-            let [first, second] = self.names(pairing);
-            let share = pairing
-                .score()
-                .map(|score| format!(" ({:.1}%)", 100.0 * score))
-                .unwrap_or_default();
-            writeln!(f, "\n{first} against {second}: {}{share}", tally(pairing))?;
-            writeln!(f, "  Elo {}", elo(pairing))?;
-            writeln!(
-                f,
-                "  Pairs with 0, 0.5, 1, 1.5 and 2 points: {}",
-                pairing
-                    .pentanomial
-                    .0
-                    .map(|count| count.to_string())
-                    .join(", ")
-            )?;
+            self.write_pairing(f, pairing)?;
         }
-        let width = self
-            .entrants
-            .iter()
-            .map(|entrant| entrant.name.chars().count())
-            .max()
-            .unwrap_or(0);
-        writeln!(f)?;
-        for (entrant, conduct) in self.entrants.iter().zip(&self.standings.conduct) {
-            let pace = conduct
-                .mean_move_time()
-                .map_or("no moves".to_owned(), |seconds| {
-                    format!("{:.1} ms a move", 1e3 * seconds)
-                });
-            writeln!(
-                f,
-                "{:width$}  {pace:>16}  {}",
-                entrant.name,
-                faults(conduct.faults)
-            )?;
+        if let Some(trial) = &self.standings.trial {
+            write_trial(f, trial)?;
         }
+        if self.standings.engines.len() > 2 {
+            write_table(f, &self.crosstable())?;
+        }
+        write_table(f, &self.conduct())?;
         self.games_file.map_or(Ok(()), |path| {
             writeln!(f, "\nThe games are in {}", path.display())
         })
     }
 }
 
+fn write_trial(f: &mut fmt::Formatter<'_>, trial: &Trial) -> fmt::Result {
+    let (elo0, elo1) = (trial.sprt.elo0, trial.sprt.elo1);
+    let scale = match trial.sprt.model {
+        Model::Normalized => "normalized Elo",
+        Model::Logistic => "Elo",
+    };
+    let pairs = counted(trial.pairs.pairs(), "pair");
+    writeln!(
+        f,
+        "\nSPRT of {elo0} against {elo1} {scale}: {} after {pairs}",
+        ratio(trial)
+    )?;
+    match trial.verdict() {
+        Some(Verdict::H1) => writeln!(f, "  H1 accepted: the lead is {elo1} rather than {elo0}"),
+        Some(Verdict::H0) => writeln!(f, "  H0 accepted: the lead is {elo0} rather than {elo1}"),
+        None => writeln!(f, "  No verdict yet"),
+    }
+}
+
+/// After a blank line. The first column is set to the left and the others to the right.
+fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: Vec<_> = (0..rows[0].len()).filter_map(width).collect();
+    for row in rows {
+        write!(f, "\n{:1$}", row[0], widths[0])?;
+        for (cell, width) in row.iter().zip(&widths).skip(1) {
+            write!(f, "  {cell:>width$}")?;
+        }
+    }
+    writeln!(f)
+}
+
 /// For the progress bar, which has room for one pairing.
 pub fn running_score(standings: &Standings) -> String {
-    match &standings.pairings[..] {
-        [only] if only.pentanomial.elo_error().is_some() => {
-            format!("{}, Elo {}", tally(only), elo(only))
-        }
-        [only] => tally(only),
-        _ => String::new(),
-    }
+    let [only] = &standings.pairings[..] else {
+        return String::new();
+    };
+    let mut parts = vec![tally(only)];
+    parts.extend(standings.trial.as_ref().map(ratio));
+    parts.extend(
+        only.pentanomial
+            .elo_error()
+            .map(|_| format!("Elo {}", elo(only))),
+    );
+    parts.join(", ")
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn ratio(trial: &Trial) -> String {
+    let [lower, upper] = trial.sprt.limits();
+    format!("LLR {:.2} ({lower:.2}, {upper:.2})", trial.llr)
 }
 
 fn tally(pairing: &Pairing) -> String {

@@ -6,11 +6,14 @@ mod entrants;
 mod hub;
 mod logging;
 mod match_engines;
+mod match_events;
+mod match_options;
 mod match_summary;
 mod moves;
 mod pdn;
 mod perft;
 mod positions;
+mod report;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
@@ -45,7 +48,8 @@ enum Command {
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Pdn(pdn::Arguments),
-    Match(match_engines::Arguments),
+    Match(Box<match_engines::Arguments>),
+    Report(report::Arguments),
 }
 
 pub fn run() -> ExitCode {
@@ -70,6 +74,7 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         Command::Bench(arguments) => bench::run(&arguments, variant),
         Command::Pdn(files) => pdn::run(&files, arguments.variant),
         Command::Match(arguments) => match_engines::run(&arguments, variant),
+        Command::Report(arguments) => report::run(&arguments),
     }
 }
 

@@ -1,0 +1,77 @@
+//! Ending a game before the rules do.
+
+use std::fmt;
+
+use damka_protocol::Color;
+use serde::{Deserialize, Serialize};
+
+use super::played::{Ending, Ply};
+use crate::game::Game;
+
+/// A reason to end a game early. The referee tries each of a match's before every move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "rule", rename_all = "kebab-case")]
+pub enum Adjudication {
+    /// Both engines have seen one side ahead by `score` men or more for `moves` moves.
+    Win { score: f64, moves: u32 },
+    /// Both have seen the game within `score` men of level for `moves` moves, and have played `after` moves.
+    Draw { score: f64, moves: u32, after: u32 },
+    /// Each engine has played so many moves.
+    Length { moves: u32 },
+}
+
+impl Adjudication {
+    /// `plies` are the moves of `game` that the engines chose.
+    pub fn judge(&self, game: &Game, plies: &[Ply]) -> Option<Ending> {
+        let have_played = |moves: u32| plies.len() / 2 >= moves as usize;
+        let (winner, termination) = match *self {
+            Self::Win { score, moves } => {
+                let leads = |&side: &Color| agree(game, plies, moves, side, |seen| seen >= score);
+                let winner = [Color::White, Color::Black].into_iter().find(leads)?;
+                (Some(winner), "adjudication by score")
+            }
+            Self::Draw {
+                score,
+                moves,
+                after,
+            } if have_played(after)
+                && agree(game, plies, moves, Color::White, |seen| seen.abs() <= score) =>
+            {
+                (None, "adjudication by score")
+            }
+            Self::Length { moves } if have_played(moves) => (None, "adjudication by length"),
+            Self::Draw { .. } | Self::Length { .. } => return None,
+        };
+        Some(Ending::new(winner, termination))
+    }
+}
+
+/// Whether the last `moves` scores of each engine, seen from `side`, all pass a test. Engines give no score
+/// for a forced move, so up to half of the moves may lack one.
+fn agree(game: &Game, plies: &[Ply], moves: u32, side: Color, test: impl Fn(f64) -> bool) -> bool {
+    let moves = moves as usize;
+    [game.turn().opponent(), game.turn()]
+        .into_iter()
+        .enumerate()
+        .all(|(plies_ago, mover)| {
+            let sign = if mover == side { 1.0 } else { -1.0 };
+            let own = plies.iter().rev().skip(plies_ago).step_by(2);
+            let scores = own.take(2 * moves).filter_map(|ply| ply.score).take(moves);
+            scores.filter(|score| test(sign * score)).count() == moves
+        })
+}
+
+/// As the command line has it.
+impl fmt::Display for Adjudication {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Win { score, moves } => write!(f, "--adjudicate-win {score},{moves}"),
+            Self::Draw {
+                score,
+                moves,
+                after,
+            } => write!(f, "--adjudicate-draw {score},{moves},{after}"),
+            Self::Length { moves } => write!(f, "--max-moves {moves}"),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What makes a match the match that it is. Its length and the number of jobs are no part of that.
+
+use std::io::{self, Read};
+
+use serde::{Deserialize, Serialize};
+
+use super::schedule::Format;
+use super::{Adjudication, Conditions, Entrant, Limit};
+use crate::rules::Variant;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    #[serde(with = "super::as_text::variant")]
+    pub variant: &'static Variant,
+    pub format: Format,
+    /// At least two.
+    pub engines: Vec<Participant>,
+    /// What was asked for: a kind of built-in openings, or a file by its checksum.
+    pub openings: String,
+    pub seed: u64,
+    /// In seconds.
+    pub margin: f64,
+    pub ponder: bool,
+    pub adjudication: Vec<Adjudication>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Participant {
+    pub name: String,
+    pub command: String,
+    pub dir: Option<String>,
+    /// Of the program's file, so that a rebuilt engine does not pass for the old one.
+    pub checksum: Option<String>,
+    pub options: Vec<(String, String)>,
+    pub limit: Limit,
+}
+
+/// What something is, and its value in words.
+type Fact = (String, String);
+
+impl Setup {
+    pub fn new(
+        entrants: &[Entrant],
+        conditions: &Conditions,
+        format: Format,
+        openings: String,
+        seed: u64,
+    ) -> Self {
+        let participant = |entrant: &Entrant| Participant {
+            name: entrant.name.clone(),
+            command: entrant.command.clone(),
+            dir: entrant.folder.as_ref().map(|dir| dir.display().to_string()),
+            checksum: entrant.program_checksum(),
+            options: entrant.options.clone(),
+            limit: entrant.limit.unwrap_or(conditions.limit),
+        };
+        Self {
+            variant: conditions.variant,
+            format,
+            engines: entrants.iter().map(participant).collect(),
+            openings,
+            seed,
+            margin: conditions.margin.as_secs_f64(),
+            ponder: conditions.ponder,
+            adjudication: conditions.adjudication.clone(),
+        }
+    }
+
+    /// The limit that all engines have, unless there are odds.
+    pub fn common_limit(&self) -> Option<Limit> {
+        let limit = self.engines[0].limit;
+        self.engines
+            .iter()
+            .all(|engine| engine.limit == limit)
+            .then_some(limit)
+    }
+
+    /// Whether games of the same number are the same game. The engines may have been on other machines.
+    pub fn is_same_match(&self, other: &Self) -> bool {
+        self.facts() == other.facts()
+    }
+
+    /// Why a match that began as `self` cannot go on as `now`.
+    pub fn difference(&self, now: &Self) -> Option<String> {
+        let all = |setup: &Self| setup.facts().into_iter().chain(setup.installation());
+        let ((what, was), (_, is)) = all(self).zip(all(now)).find(|(was, is)| was != is)?;
+        Some(format!("{what}: {was} then, {is} now"))
+    }
+
+    fn facts(&self) -> Vec<Fact> {
+        let mut facts = Vec::from(
+            [
+                ("the variant", self.variant.name.to_owned()),
+                ("the number of engines", self.engines.len().to_string()),
+                ("the format", self.format.to_string()),
+                ("the openings", self.openings.clone()),
+                ("--seed", self.seed.to_string()),
+                ("--margin", self.margin.to_string()),
+                ("--ponder", self.ponder.to_string()),
+                ("adjudication", listed(&self.adjudication)),
+            ]
+            .map(|(what, value)| (what.to_owned(), value)),
+        );
+        for (place, engine) in (1..).zip(&self.engines) {
+            let name = &engine.name;
+            let mut options = engine.options.clone();
+            options.sort_by(|(one, _), (other, _)| one.cmp(other));
+            let options = options.iter().map(|(key, value)| format!("{key}={value}"));
+            facts.extend([
+                (format!("engine {place}"), name.clone()),
+                (format!("the limit of {name}"), engine.limit.to_string()),
+                (format!("the options of {name}"), listed(options)),
+            ]);
+        }
+        facts
+    }
+
+    fn installation(&self) -> Vec<Fact> {
+        let of_engine = |engine: &Participant| {
+            [
+                ("command", engine.command.clone()),
+                ("folder", listed(&engine.dir)),
+                ("program's checksum", listed(&engine.checksum)),
+            ]
+            .map(|(what, value)| (format!("the {what} of {}", engine.name), value))
+        };
+        self.engines.iter().flat_map(of_engine).collect()
+    }
+}
+
+fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.is_empty() {
+        "none".to_owned()
+    } else {
+        items.join(" ")
+    }
+}
+
+/// Tells the contents of files apart.
+pub fn checksum(mut source: impl Read) -> io::Result<String> {
+    let (mut sum, mut block) = (crc32fast::Hasher::new(), [0; 1 << 14]);
+    loop {
+        match source.read(&mut block)? {
+            0 => return Ok(format!("{:08x}", sum.finalize())),
+            length => sum.update(&block[..length]),
+        }
+    }
+}
