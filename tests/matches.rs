@@ -62,6 +62,13 @@ impl Arena {
         fs::read_to_string(self.0.path().join(file)).unwrap_or_default()
     }
 
+    /// The folder's `games.pdn` without the times, which differ from run to run.
+    fn games(&self, folder: &str) -> String {
+        let pdn = self.read(&format!("{folder}/games.pdn"));
+        let words = pdn.split_whitespace().filter(|word| !word.ends_with("s}"));
+        words.collect::<Vec<_>>().join(" ")
+    }
+
     fn assert_no_engine_is_left(&self) {
         let started = self.read("started");
         assert!(!started.is_empty());
@@ -116,8 +123,8 @@ fn a_seeded_match_plays_the_same_games_on_any_number_of_jobs() {
     let result = play("--jobs 1 --out one");
     play("--jobs 3 --out three");
     play("--seed 2 --out other");
-    assert_eq!(arena.read("one/games.pdn"), arena.read("three/games.pdn"));
-    assert_ne!(arena.read("one/games.pdn"), arena.read("other/games.pdn"));
+    assert_eq!(arena.games("one"), arena.games("three"));
+    assert_ne!(arena.games("one"), arena.games("other"));
 
     // An engine that meets itself plays each opening alike from both sides.
     let pairing = &result["pairings"][0];
@@ -264,7 +271,7 @@ fn each_fault_loses_the_game_and_restarts_the_engine() {
 
 #[test]
 fn chatter_blocks_nothing() {
-    let output = Arena::new().run(&[DAMKA, &unruly("noisy")], "--games 2 --depth 1");
+    let output = Arena::new().run(&[DAMKA, &unruly("noisy")], "--games 2 --depth 1 --jobs 1");
     assert_eq!(
         String::from_utf8_lossy(&output.stdout)
             .matches("no faults")
@@ -352,7 +359,7 @@ fn openings_come_from_a_file() {
     assert_eq!(
         arena
             .read("games.pdn")
-            .matches("[FEN \"W:W28:B23\"]\n\n1. 28x19 *\n")
+            .matches("[FEN \"W:W28:B23\"]\n\n1. 28x19 {")
             .count(),
         3
     );

@@ -65,8 +65,6 @@ pub struct Seating {
     pub round: u64,
     /// An index into [`Schedule::pairings`].
     pub pairing: usize,
-    /// The colour of the pairing's first engine.
-    pub first_color: Color,
     /// The entrants that play White and Black.
     pub entrants: [usize; 2],
 }
@@ -114,7 +112,6 @@ impl Schedule {
         Seating {
             round: pair / pairings,
             pairing,
-            first_color,
             entrants,
         }
     }

@@ -60,7 +60,7 @@ impl Setup {
             engines: entrants.iter().map(participant).collect(),
             openings,
             seed,
-            margin: conditions.margin.as_secs_f64(),
+            margin: conditions.margin.as_nanos() as f64 / 1e9,
             ponder: conditions.ponder,
             adjudication: conditions.adjudication.clone(),
         }
