@@ -17,6 +17,7 @@ mod pdn;
 mod platform;
 mod played;
 mod player;
+mod position_line;
 mod process;
 mod ratings;
 mod referee;

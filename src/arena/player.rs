@@ -7,6 +7,7 @@ use damka_protocol::{
     command_word,
 };
 
+use super::position_line::PositionLine;
 use super::process::{Interrupt, Line, Process, Silence, Use, printable};
 use super::{Conditions, Entrant};
 use crate::game::{Game, Move, Numbering};
@@ -27,8 +28,8 @@ pub struct Player {
     id: Id,
     params: Vec<Param>,
     may_ponder: bool,
-    /// The numbering of the last position sent, in which the engine answers.
-    numbering: Numbering,
+    /// The last one sent in this game.
+    position: Option<PositionLine>,
     /// The reply on which it ponders, and since when.
     pondering: Option<(Move, Instant)>,
 }
@@ -64,7 +65,7 @@ impl Player {
             id: Id::default(),
             params: Vec::new(),
             may_ponder: false,
-            numbering: Numbering::Official,
+            position: None,
             pondering: None,
         };
 
@@ -182,21 +183,26 @@ impl Player {
     /// The `ping` waits for the engine to clear its tables, which would otherwise cost it time on its first move.
     pub fn new_game(&mut self, patience: Duration) -> Result<(), Silence> {
         let asked = Instant::now();
+        self.position = None;
         self.send([Command::NewGame, Command::Ping]);
         self.await_word("pong", asked, patience).map(drop)
     }
 
+    fn numbering(&self) -> Numbering {
+        (self.position.as_ref()).map_or(Numbering::Official, |line| line.numbering)
+    }
+
     /// Starts a search, and tells when.
     fn go(&mut self, game: &Game, level: Level, mode: GoMode) -> Instant {
-        let takes_fen = self.id.extensions.iter().any(|name| name == "fen");
-        let (request, numbering) = game.position_request(if takes_fen {
-            PositionField::Fen
-        } else {
-            PositionField::Pos
+        let position = self.position.get_or_insert_with(|| {
+            if self.id.extensions.iter().any(|name| name == "fen") {
+                PositionLine::new(game, PositionField::Fen)
+            } else {
+                PositionLine::new(game, PositionField::Pos)
+            }
         });
-        self.numbering = numbering;
-        let (position, go) = (Command::Position(request), Command::Go(mode));
-        let lines = format!("{position}\n{}\n{go}\n", Command::Level(level));
+        position.follow(game);
+        let lines = format!("{position}\n{level}\n{}\n", Command::Go(mode));
         let started = Instant::now();
         self.process.send(&lines);
         started
@@ -204,7 +210,7 @@ impl Player {
 
     /// Has it think on the opponent's time, if it can and `expected` is a reply after which the game goes on.
     pub fn ponder(&mut self, game: &Game, expected: &MoveText, level: Level) {
-        if let (true, Ok(reply)) = (self.may_ponder, game.find(expected, self.numbering)) {
+        if let (true, Ok(reply)) = (self.may_ponder, game.find(expected, self.numbering())) {
             let mut ahead = game.clone();
             ahead.play(reply);
             if game.outcome().is_none() && ahead.outcome().is_none() {
@@ -249,7 +255,7 @@ impl Player {
                 best: Some(text),
                 ponder,
             }) => {
-                let found = game.find(&text, self.numbering);
+                let found = game.find(&text, self.numbering());
                 (found.map_err(|error| printable(&error.to_string())), ponder)
             }
             Ok(_) => (
