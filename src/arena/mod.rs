@@ -5,6 +5,7 @@
 
 mod adjudication;
 mod as_text;
+pub mod checkup;
 mod clock;
 mod entrant;
 mod events;

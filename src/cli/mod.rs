@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod check_engine;
 mod entrants;
 mod hub;
 mod logging;
@@ -50,6 +51,7 @@ enum Command {
     Pdn(pdn::Arguments),
     Match(Box<match_engines::Arguments>),
     Report(report::Arguments),
+    CheckEngine(check_engine::Arguments),
 }
 
 pub fn run() -> ExitCode {
@@ -75,6 +77,7 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         Command::Pdn(files) => pdn::run(&files, arguments.variant),
         Command::Match(arguments) => match_engines::run(&arguments, variant),
         Command::Report(arguments) => report::run(&arguments),
+        Command::CheckEngine(arguments) => check_engine::run(&arguments, variant),
     }
 }
 

@@ -1,0 +1,150 @@
+//! `damka check-engine`
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
+use serde_json::json;
+
+use crate::arena::checkup::{CHECKS, Checkup, Examined, Verdict};
+use crate::arena::{Entrant, Interrupt};
+use crate::rules::Variant;
+
+const EXAMPLES: &str = "Examples:
+  damka check-engine \"dame hub\"
+  damka check-engine --engine \"cmd=./scan_linux hub\" dir=../scan option.tt-size=20";
+
+/// Take a Hub engine through the protocol, and say what it gets wrong
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The engine's command line, then any of dir=FOLDER and option.NAME=VALUE
+    #[arg(value_name = "COMMAND", required_unless_present = "engine")]
+    words: Vec<String>,
+    /// The engine as `match` takes it: cmd=COMMAND [dir=FOLDER] [option.NAME=VALUE]...
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1.., conflicts_with = "words")]
+    engine: Vec<String>,
+    /// Run only these checks
+    #[arg(long, value_name = "CHECK", value_delimiter = ',', hide_possible_values = true,
+        value_parser = PossibleValuesParser::new(CHECKS.iter().map(|check| check.name)))]
+    only: Vec<String>,
+    /// The longest wait for any answer
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u16).range(3..))]
+    timeout: u16,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    /// With only one engine to name, its command needs no quotes.
+    fn entrant(&self) -> Result<Entrant, String> {
+        let words = self.words.iter().chain(&self.engine).map(String::as_str);
+        let (mut settings, command): (Vec<_>, Vec<_>) =
+            words.partition(|word| Entrant::is_setting(word));
+        let command = match command[..] {
+            [] => None,
+            [line] => Some(format!("cmd={line}")),
+            _ => Some(format!(
+                "cmd={}",
+                shlex::try_join(command).map_err(|error| error.to_string())?
+            )),
+        };
+        if command.is_some() && settings.iter().any(|setting| setting.starts_with("cmd=")) {
+            return Err("a command with arguments needs quotes, as in \"cmd=dame hub\"".to_owned());
+        }
+        settings.extend(command.as_deref());
+        Entrant::from_settings(&settings)
+    }
+}
+
+pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
+    let entrant = arguments.entrant().unwrap_or_else(|message| {
+        clap::Error::raw(ErrorKind::ValueValidation, message + "\n").exit()
+    });
+    let interrupt = Interrupt::default();
+    let on_signal = interrupt.clone();
+    ctrlc::set_handler(move || on_signal.raise()).context("cannot handle Ctrl-C")?;
+
+    let patience = Duration::from_secs(arguments.timeout.into());
+    let mut checkup = Checkup::new(&entrant, variant, patience, &interrupt);
+    let (mut output, mut results) = (io::stdout(), Vec::new());
+    for check in CHECKS {
+        if !arguments.only.is_empty() && !arguments.only.iter().any(|name| name == check.name) {
+            continue;
+        }
+        let examined = checkup.examine(check);
+        ensure!(!interrupt.is_raised(), "interrupted");
+        if !arguments.json {
+            print(&mut output, &examined)?;
+        }
+        results.push(examined);
+        // An engine that cannot start at all would fail every check in the same way.
+        if results.len() == 1 && !checkup.has_started {
+            break;
+        }
+    }
+
+    let findings = results.iter().flat_map(|examined| &examined.findings);
+    let [breaches, habits] = [Verdict::Breach, Verdict::Habit].map(|kind| {
+        findings
+            .clone()
+            .filter(|finding| finding.kind == kind)
+            .count()
+    });
+    let name = checkup.identity.as_ref().unwrap_or(&entrant.command);
+    if arguments.json {
+        let report = json!({
+            "engine": name, "command": entrant.command, "variant": variant.name,
+            "breaches": breaches, "habits": habits, "checks": results,
+        });
+        writeln!(output, "{report}")?;
+    } else {
+        writeln!(
+            output,
+            "\n{name}\n  Breaches of the protocol: {breaches}\n  Habits that break known clients: {habits}"
+        )?;
+    }
+    ensure!(
+        results.len() > 1 || checkup.has_started,
+        "the engine did not get through the handshake, so nothing else was checked"
+    );
+    ensure!(breaches + habits == 0, "the engine did not pass");
+    Ok(())
+}
+
+fn label(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "ok",
+        Verdict::Skipped => "skipped",
+        Verdict::Habit => "HABIT",
+        Verdict::Breach => "BREACH",
+    }
+}
+
+fn print(output: &mut impl Write, examined: &Examined) -> io::Result<()> {
+    writeln!(
+        output,
+        "{:<8}{:<16}{}",
+        label(examined.verdict),
+        examined.name,
+        examined.task
+    )?;
+    for finding in &examined.findings {
+        writeln!(
+            output,
+            "          {}: {}",
+            label(finding.kind).to_lowercase(),
+            finding.problem
+        )?;
+        if let Some(line) = &finding.line {
+            writeln!(output, "            {line}")?;
+        }
+    }
+    examined
+        .transcript
+        .iter()
+        .try_for_each(|line| writeln!(output, "            {line}"))
+}
