@@ -1,11 +1,10 @@
 //! `damka match`
 
-use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 use anyhow::{Context, ensure};
 use clap::value_parser;
@@ -15,9 +14,10 @@ use super::entrants::Entrants;
 use super::match_events::EventStream;
 use super::match_options::{self, AdjudicationOptions, SprtOptions};
 use super::match_summary::{Summary, note, running_score, warn};
+use super::openings::Choice;
 use crate::arena::{
     self, Conditions, Event, Format, Interrupt, Ledger, Limit, Openings, Plan, PlayedGame, Report,
-    Runner, Schedule, Setup, TimeControl, checksum, parse_seconds, positive_seconds,
+    Runner, Schedule, Setup, TimeControl, parse_seconds, positive_seconds,
 };
 use crate::rules::Variant;
 
@@ -71,9 +71,8 @@ pub struct Arguments {
     ponder: bool,
     #[command(flatten)]
     adjudication: AdjudicationOptions,
-    /// A position or a list of moves on each line; - reads standard input [default: built-in, level openings]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
+    #[command(flatten)]
+    openings: Choice,
     /// Chooses the openings and their order
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -139,15 +138,6 @@ impl Arguments {
         }
     }
 
-    /// With what identifies them in the journal, beside the seed.
-    fn openings(&self, variant: &'static Variant) -> anyhow::Result<(Openings, String)> {
-        match &self.openings {
-            Some(path) => read_openings(path, variant, self.seed)
-                .with_context(|| format!("cannot read openings from {}", path.display())),
-            None => Ok((Openings::generated(variant, self.seed)?, "level".to_owned())),
-        }
-    }
-
     /// `threads` search at once in each game.
     fn jobs(&self, threads: usize) -> usize {
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
@@ -159,23 +149,6 @@ impl Arguments {
         }
         jobs
     }
-}
-
-fn read_openings(
-    path: &Path,
-    variant: &'static Variant,
-    seed: u64,
-) -> anyhow::Result<(Openings, String)> {
-    let mut bytes = Vec::new();
-    if path == Path::new("-") {
-        io::stdin().read_to_end(&mut bytes)
-    } else {
-        fs::File::open(path)?.read_to_end(&mut bytes)
-    }?;
-    Ok((
-        Openings::listed(variant, &String::from_utf8_lossy(&bytes), seed)?,
-        format!("a file with the checksum {}", checksum(&bytes[..])?),
-    ))
 }
 
 fn warn_of_repeats(openings: &Openings, plan: &Plan) {
@@ -193,7 +166,7 @@ fn warn_of_repeats(openings: &Openings, plan: &Plan) {
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let (conditions, plan) = (&arguments.conditions(variant), &arguments.plan()?);
-    let (openings, openings_name) = arguments.openings(variant)?;
+    let (openings, openings_name) = arguments.openings.open(variant, arguments.seed)?;
     warn_of_repeats(&openings, plan);
 
     let interrupt = &Interrupt::default();

@@ -11,6 +11,7 @@ mod match_events;
 mod match_options;
 mod match_summary;
 mod moves;
+mod openings;
 mod pdn;
 mod perft;
 mod positions;
@@ -47,6 +48,7 @@ enum Command {
     Analyse(analyse::Arguments),
     Moves(moves::Arguments),
     Perft(perft::Arguments),
+    Openings(openings::Arguments),
     Bench(bench::Arguments),
     Pdn(pdn::Arguments),
     Match(Box<match_engines::Arguments>),
@@ -73,6 +75,7 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         Command::Analyse(arguments) => analyse::run(&arguments, variant),
         Command::Moves(arguments) => moves::run(&arguments, variant),
         Command::Perft(arguments) => perft::run(&arguments, variant),
+        Command::Openings(arguments) => openings::run(&arguments, variant),
         Command::Bench(arguments) => bench::run(&arguments, variant),
         Command::Pdn(files) => pdn::run(&files, arguments.variant),
         Command::Match(arguments) => match_engines::run(&arguments, variant),

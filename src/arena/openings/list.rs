@@ -1,0 +1,120 @@
+//! Openings as text: a list with one on each line, or the games of a PDN file.
+
+use damka_protocol::{PositionText, parse_moves};
+
+use crate::game::pdn::PdnReader;
+use crate::game::{Game, Numbering};
+use crate::rules::Variant;
+
+const PDN_RESULTS: [&str; 8] = ["*", "1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1", "0-0"];
+
+#[derive(Debug, thiserror::Error)]
+pub enum ListError {
+    #[error("line {0}: {1}")]
+    Line(u64, String),
+    #[error("it holds no opening")]
+    Empty,
+    #[error(transparent)]
+    Input(#[from] std::io::Error),
+}
+
+/// The openings in the order written, each cut to `most_plies`.
+pub fn read(
+    variant: &'static Variant,
+    bytes: &[u8],
+    most_plies: usize,
+) -> Result<Vec<Game>, ListError> {
+    let text = String::from_utf8_lossy(bytes);
+    let lines = (1..)
+        .zip(text.trim_start_matches('\u{feff}').lines())
+        .map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim()));
+    let finish = |line, game: Result<Game, String>| {
+        let game = game.and_then(|game| shortened(&game, most_plies));
+        game.map_err(|cause| ListError::Line(line, cause))
+    };
+    if !lines.clone().any(|(_, line)| is_only_pdn(line)) {
+        return lines
+            .filter(|(_, line)| line.contains(char::is_alphanumeric))
+            .map(|(number, line)| finish(number, read_line(variant, line)))
+            .collect();
+    }
+    PdnReader::new(bytes, Some(variant))
+        .map(|entry| {
+            let entry = entry?;
+            match (entry.variant, entry.game) {
+                (Some(other), _) if other != variant => finish(
+                    entry.line,
+                    Err(format!(
+                        "the game is {} draughts, not {}; see --variant",
+                        other.name, variant.name
+                    )),
+                ),
+                (_, Ok(game)) => finish(entry.line, Ok(game)),
+                (_, Err(problem)) => finish(problem.line, Err(problem.reason)),
+            }
+        })
+        .collect()
+}
+
+/// Whether a line has what no list has: a tag other than `FEN`, a comment in braces, or a result.
+fn is_only_pdn(line: &str) -> bool {
+    let is_tag = line
+        .strip_prefix('[')
+        .is_some_and(|tag| !tag.trim_start().to_uppercase().starts_with("FEN"));
+    is_tag
+        || line.contains('{')
+        || line
+            .split_whitespace()
+            .next_back()
+            .is_some_and(|word| PDN_RESULTS.contains(&word))
+}
+
+fn shortened(game: &Game, most_plies: usize) -> Result<Game, String> {
+    let mut opening = game.rewound();
+    game.moves()
+        .take(most_plies)
+        .for_each(|played| opening.play(played));
+    let advice = if opening.moves().len() > 0 {
+        "; --opening-plies takes only its first moves"
+    } else {
+        ""
+    };
+    match opening.outcome() {
+        Some(outcome) => Err(format!(
+            "the game is already over ({}){advice}",
+            outcome.reason.name()
+        )),
+        None => Ok(opening),
+    }
+}
+
+pub fn read_line(variant: &'static Variant, line: &str) -> Result<Game, String> {
+    let (position, moves) = match (line.parse(), parse_moves(line)) {
+        (Ok(position), _) => (position, Vec::new()),
+        (_, Ok(moves)) => (PositionText::Start, moves),
+        // The reading that got further is the one that was meant.
+        (Err(first), Err(second)) => {
+            return Err(if second.column() > first.column() {
+                second
+            } else {
+                first
+            }
+            .to_string());
+        }
+    };
+    Game::replay(variant, &position, &moves, Numbering::Official).map_err(|error| error.to_string())
+}
+
+/// An opening as a line of a list: its moves if they lead from the start, and otherwise its position.
+pub fn line(opening: &Game) -> String {
+    let (first, moves): (_, Vec<_>) = (opening.rewound(), opening.moves().collect());
+    if moves.is_empty() || first.row_fen() != Game::start(opening.variant()).row_fen() {
+        return opening.row_fen().to_string();
+    }
+    let texts: Vec<_> = first
+        .pdn_line(&moves)
+        .iter()
+        .map(ToString::to_string)
+        .collect();
+    texts.join(" ")
+}

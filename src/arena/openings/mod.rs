@@ -1,0 +1,117 @@
+//! The positions from which games start: made from a seed, balloted, or read from a file.
+
+mod ballots;
+mod generator;
+mod list;
+
+use std::collections::HashSet;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::engine::AllocationError;
+use crate::game::Game;
+use crate::rules::Variant;
+use generator::{Balance, Generator};
+use list::ListError;
+
+/// An endless supply, the same for the same seed.
+pub struct Openings(Source);
+
+enum Source {
+    Generated(Box<Generator>),
+    Listed { games: Vec<Game>, dealt: usize },
+}
+
+impl Openings {
+    /// Distinct, roughly level positions, a few random moves from the start.
+    pub fn generated(variant: &'static Variant, seed: u64) -> Result<Self, AllocationError> {
+        Self::endless(variant, Balance::Level, seed)
+    }
+
+    /// Distinct positions with equal material in which one side stands clearly better.
+    pub fn unbalanced(variant: &'static Variant, seed: u64) -> Result<Self, AllocationError> {
+        Self::endless(variant, Balance::Unbalanced, seed)
+    }
+
+    fn endless(
+        variant: &'static Variant,
+        balance: Balance,
+        seed: u64,
+    ) -> Result<Self, AllocationError> {
+        Generator::new(variant, balance, seed)
+            .map(|generator| Self(Source::Generated(Box::new(generator))))
+    }
+
+    /// Only English draughts has ballots.
+    pub fn two_move(variant: &'static Variant, seed: u64) -> Option<Self> {
+        has_ballots(variant).then(|| Self::dealt(ballots::two_move(variant), Some(seed)))
+    }
+
+    pub fn three_move(variant: &'static Variant, seed: u64) -> Option<Self> {
+        has_ballots(variant).then(|| Self::dealt(ballots::three_move(variant), Some(seed)))
+    }
+
+    /// From a list or a PDN file, shuffled. A position that comes twice is kept once.
+    pub fn listed(
+        variant: &'static Variant,
+        file: &[u8],
+        most_plies: Option<usize>,
+        seed: u64,
+    ) -> Result<Self, ListError> {
+        let mut games = list::read(variant, file, most_plies.unwrap_or(usize::MAX))?;
+        let mut seen = HashSet::new();
+        games.retain(|game| seen.insert(game.position().key(variant)));
+        if games.is_empty() {
+            return Err(ListError::Empty);
+        }
+        let text = String::from_utf8_lossy(file);
+        let first_line = text.trim_start_matches('\u{feff}').lines().next();
+        let is_ordered = first_line.is_some_and(|line| line.trim() == Self::heading(seed));
+        Ok(Self::dealt(games, (!is_ordered).then_some(seed)))
+    }
+
+    fn dealt(mut games: Vec<Game>, shuffle_seed: Option<u64>) -> Self {
+        if let Some(seed) = shuffle_seed {
+            games.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        }
+        Self(Source::Listed { games, dealt: 0 })
+    }
+
+    /// The first line of a list that is to keep its order under `seed`.
+    pub fn heading(seed: u64) -> String {
+        format!("# In order for seed {seed}")
+    }
+
+    /// An opening as a line of a list.
+    pub fn line(opening: &Game) -> String {
+        list::line(opening)
+    }
+
+    /// How many there are before they repeat, if they do.
+    pub fn supply(&self) -> Option<u64> {
+        match &self.0 {
+            Source::Generated(_) => None,
+            Source::Listed { games, .. } => Some(games.len() as u64),
+        }
+    }
+}
+
+impl Iterator for Openings {
+    type Item = Game;
+
+    fn next(&mut self) -> Option<Game> {
+        Some(match &mut self.0 {
+            Source::Generated(generator) => generator.next_opening(),
+            Source::Listed { games, dealt } => {
+                *dealt += 1;
+                games[(*dealt - 1) % games.len()].clone()
+            }
+        })
+    }
+}
+
+fn has_ballots(variant: &Variant) -> bool {
+    variant.name == "english"
+}

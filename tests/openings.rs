@@ -1,0 +1,161 @@
+//! The openings of a match, as `damka openings` shows them.
+
+mod support;
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+use support::process::{pipe, run};
+use support::sorted;
+
+const VARIANTS: &str = "international english russian brazilian italian pool spanish czech thai turkish canadian frisian frysk killer breakthrough losing";
+
+fn openings(arguments: &str) -> Vec<String> {
+    run(&Vec::from_iter(
+        ["openings"].into_iter().chain(arguments.split(' ')),
+    ))
+    .lines()
+}
+
+/// The openings in a file, without the heading.
+fn read(file: impl AsRef<[u8]>, arguments: &[&str]) -> Vec<String> {
+    pipe(
+        file,
+        &[&["openings", "--openings", "-"], arguments].concat(),
+    )
+    .lines()
+    .split_off(1)
+}
+
+#[test]
+fn every_variant_has_distinct_openings_that_follow_the_seed_and_read_back() {
+    for variant in VARIANTS.split(' ') {
+        for set in ["level", "unbalanced"] {
+            let deal = |rest| openings(&format!("--variant {variant} --openings {set} {rest}"));
+            let list = deal("--count 12");
+            assert_eq!(deal("--count 2"), list[..3]);
+            assert_ne!(deal("--count 2 --seed 2")[1..], list[1..3]);
+            // Reading drops repeated positions, so this also shows that there are none.
+            assert_eq!(read(list.join("\r\n"), &["--variant", variant]), list[1..]);
+        }
+    }
+}
+
+#[test]
+fn unbalanced_openings_have_equal_material_and_a_side_ahead() {
+    let mean_advantage = |set| {
+        let lines = openings(&format!("--openings {set} --count 30 --json"));
+        let fen = |line: &String| {
+            serde_json::from_str::<Value>(line).unwrap()["fen"]
+                .as_str()
+                .unwrap()
+                .to_owned()
+        };
+        let fens: Vec<_> = lines.iter().map(fen).collect();
+        for fen in &fens {
+            let rows = fen.split(' ').next().unwrap().to_lowercase();
+            assert_eq!(
+                rows.matches('w').count(),
+                rows.matches('b').count(),
+                "{fen}"
+            );
+        }
+        let reports =
+            pipe(fens.join("\n"), &["analyse", "-", "--depth", "8", "--json"]).json_lines();
+        reports
+            .iter()
+            .map(|report| report["score"].as_f64().unwrap().abs())
+            .sum::<f64>()
+            / 30.0
+    };
+    assert!(mean_advantage("level") < 0.3);
+    assert!((0.35..0.8).contains(&mean_advantage("unbalanced")));
+}
+
+#[test]
+fn ballots_are_dealt_once_each() {
+    for (set, count, kept, barred) in [
+        ("two-move", 43, "11-15 23-19", "9-14 21-17"),
+        ("three-move", 157, "9-13 22-17 13x22", "9-13 21-17 10-14"),
+    ] {
+        let output = run(&[
+            "openings",
+            "--variant",
+            "english",
+            "--openings",
+            set,
+            "--count",
+            "500",
+        ]);
+        assert!(
+            output.stderr.contains(&format!("only {count}")),
+            "{output:?}"
+        );
+        let dealt: HashSet<_> = output.stdout[1..].iter().map(String::as_str).collect();
+        assert_eq!((dealt.len(), output.stdout.len() - 1), (count, count));
+        assert!(dealt.contains(kept) && !dealt.contains(barred));
+        assert!(
+            run(&["openings", "--openings", set])
+                .failure(1)
+                .contains("--variant english")
+        );
+    }
+}
+
+#[test]
+fn a_printed_list_is_shuffled_by_any_other_seed() {
+    let list = openings("--count 12");
+    let shuffled = read(list.join("\n"), &["--seed", "2"]);
+    assert_ne!(shuffled, list[1..]);
+    assert_eq!(sorted(shuffled), sorted(&list[1..]));
+}
+
+#[test]
+fn a_list_takes_positions_and_moves_and_drops_repeats() {
+    let file = "\u{feff}# mine\r\n1. 32-28 # popular\r\n\r\n[FEN \"W:W31-35:B1-5\"]\r\n1. 32-28\r\nW:B1-5:W31-35";
+    assert_eq!(
+        sorted(read(file, &[])),
+        ["32-28", "bbbbb/5/5/5/5/5/wwwww/5/5/5 W 0 1 -"]
+    );
+}
+
+#[test]
+fn pdn_gives_its_main_lines() {
+    let file = b"[White \"Andr\xe9\"]\n1. 32-28 {usual} 19-23 (1... 18-23)\n2. 28x19 1-1\n\n[FEN \"W:W31:B1\"]\n1. 31-26 *\n";
+    assert_eq!(
+        sorted(read(file, &[])),
+        ["32-28 19-23 28x19", "b4/5/5/5/5/w4/5/5/5/5 B 0 1 -"]
+    );
+    assert_eq!(
+        read(
+            "1. 32-28 19-23 *\n1. 32-28\n18-23 *",
+            &["--opening-plies", "1"]
+        ),
+        ["32-28"]
+    );
+}
+
+#[test]
+fn a_bad_file_is_refused_with_the_line_and_the_cause() {
+    for (file, causes) in [
+        ("32-28\n32-23", ["line 2", "32-23"]),
+        ("[Event \"x\"]\n1. 32-28\n32-28 *", ["line 3", "32-28"]),
+        ("[GameType \"21\"]\n1. 11-15 *", ["line 1", "english"]),
+        (
+            "[FEN \"W:W28:B23\"]\n1. 28x19 *",
+            ["already over", "--opening-plies"],
+        ),
+        ("# nothing", ["cannot read", "no opening"]),
+    ] {
+        let message = pipe(file, &["openings", "--openings", "-"]).failure(1);
+        assert!(
+            causes.iter().all(|cause| message.contains(cause)),
+            "{message}"
+        );
+    }
+    assert!(
+        run(&["openings", "--openings", "unbalance"])
+            .failure(1)
+            .contains("unbalanced")
+    );
+}
