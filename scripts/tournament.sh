@@ -21,6 +21,7 @@ Without options, they are: ${default_options[*]}
 Examples:
   ${0##*/} HEAD HEAD~1 --games 100 --tc 1+0.01
   ${0##*/} . main --games 1000 --tc 5+0.05 --variant english
+  ${0##*/} . HEAD --sprt 0,10 --tc 1+0.01 --out test   # to a verdict; resumes if run again
 
 Builds are kept in \$DAMKA_CACHE, by default \${XDG_CACHE_HOME:-~/.cache}/damka.
 That folder may be deleted between runs.

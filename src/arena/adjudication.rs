@@ -75,3 +75,49 @@ impl fmt::Display for Adjudication {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use damka_protocol::GameResult::{Black, Draw, White};
+
+    use super::*;
+    use crate::rules::Variant;
+
+    #[test]
+    fn both_engines_must_agree_for_long_enough() {
+        let win = Adjudication::Win {
+            score: 2.0,
+            moves: 2,
+        };
+        let draw = Adjudication::Draw {
+            score: 0.1,
+            moves: 1,
+            after: 2,
+        };
+        for (rule, scores, result) in [
+            (&win, "2 -2 3 -2", Some(White)),
+            (&win, "0 2 -2 3 -2", Some(Black)),
+            (&win, "2 -2 forced -2 2", Some(White)),
+            (&win, "2 -2 3", None),
+            (&win, "2 -1.9 3 -2", None),
+            (&win, "2 2 2 2", None),
+            (&win, "2 silent 2 silent", None),
+            (&draw, "5 5 0.1 -0.1", Some(Draw)),
+            (&draw, "0 0 0", None),
+            (&draw, "0 0 0 -0.2", None),
+        ] {
+            let (mut game, mut plies) = (Game::start(Variant::international()), Vec::new());
+            for score in scores.split(' ') {
+                game.play(game.legal_moves()[0]);
+                plies.push(Ply {
+                    text: String::new(),
+                    score: score.parse().ok(),
+                    depth: None,
+                    time: 0.0,
+                });
+            }
+            let ending = rule.judge(&game, &plies);
+            assert_eq!(ending.map(|ending| ending.result), result, "{scores}");
+        }
+    }
+}

@@ -22,6 +22,8 @@ mod position_line;
 mod process;
 mod ratings;
 mod referee;
+#[cfg(test)]
+mod reference;
 mod runner;
 mod schedule;
 mod setup;

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -73,6 +73,8 @@ pub struct Process {
     last_words: Arc<Mutex<VecDeque<String>>>,
     /// The latest lines sent and answers taken, each with its direction.
     transcript: VecDeque<(char, String)>,
+    /// The [`Use::Progress`] line that no answer has followed yet.
+    progress: Arc<Mutex<String>>,
     /// Disconnects when both outputs have been read to their end.
     readers: Receiver<()>,
     interrupt: Interrupt,
@@ -107,22 +109,27 @@ impl Process {
             input,
             lines,
             last_words: Arc::default(),
+            progress: Arc::default(),
             readers,
             interrupt: interrupt.clone(),
             ended: false,
         };
 
         let (last_words, also_reading) = (process.last_words.clone(), reading.clone());
+        let progress = process.progress.clone();
         thread::Builder::new().spawn(move || {
-            let mut progress = String::new();
+            let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
             read_lines(stdout, |text| match sort(text) {
-                Use::Answer => drop(line_sender.send(Line {
-                    read_at: Instant::now(),
-                    text: text.to_owned(),
-                    progress: std::mem::take(&mut progress),
-                })),
+                Use::Answer => {
+                    let line = Line {
+                        read_at: Instant::now(),
+                        text: text.to_owned(),
+                        progress: std::mem::take(&mut progress()),
+                    };
+                    drop(line_sender.send(line));
+                }
                 Use::Remark => remember(&last_words, text),
-                Use::Progress => text.clone_into(&mut progress),
+                Use::Progress => text.clone_into(&mut progress()),
                 Use::None => {}
             });
             drop(also_reading);
@@ -159,7 +166,10 @@ impl Process {
             '>' => format!("> {line}"),
             _ => format!("< {}", printable(line)),
         };
-        self.transcript.iter().map(show).collect()
+        let progress = (self.progress.lock().ok())
+            .filter(|line| !line.is_empty())
+            .map(|line| ('<', line.clone()));
+        self.transcript.iter().chain(&progress).map(show).collect()
     }
 
     /// The next answer. It may have been read after the deadline, if it was there to be had.

@@ -37,6 +37,7 @@ while read -r line; do
         continue
         ;;
     crash:go* | once:go*)
+        echo "info depth=7 score=0.5" >&3
         echo "out of cheese" >&2
         exit
         ;;
@@ -56,6 +57,14 @@ while read -r line; do
     late:go*)
         # Searches only once it has been told to stop.
         read -r _
+        ;;
+    flood:go*)
+        for output in 2 3; do
+            yes "info depth=1 score=0 $(printf '%01000d' 0)" | head -c 50000000 >&$output
+            head -c 50000000 /dev/zero >&$output
+        done
+        : >flooded
+        hang
         ;;
     noisy:new-game)
         # Far more than a pipe holds, on both outputs, and not all of it text.

@@ -1,7 +1,12 @@
 //! `damka match`, run as a user would run it, against damka and against engines that misbehave.
 #![cfg(unix)]
 
+mod games;
+mod reports;
+mod resume;
+
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -43,9 +48,7 @@ impl Arena {
     }
 
     fn result(&self, engines: &[&str], options: &str) -> Value {
-        let output = self.run(engines, &format!("{options} --json"));
-        assert!(output.status.success(), "{}", stderr(&output));
-        serde_json::from_slice(&output.stdout).unwrap()
+        json_of(&self.run(engines, &format!("{options} --json")))
     }
 
     fn assert_fails(&self, engines: &[&str], options: &str, status: i32, message: &str) {
@@ -58,8 +61,28 @@ impl Arena {
         assert_eq!(output.status.code(), Some(status), "{engines:?} {options}");
     }
 
+    fn run_report(&self, options: &str) -> Output {
+        let mut command = Command::new(DAMKA);
+        let command = command.args(["report", "--json"]).args(options.split(' '));
+        command.current_dir(&self.0).output().unwrap()
+    }
+
+    fn report(&self, options: &str) -> Value {
+        json_of(&self.run_report(options))
+    }
+
+    fn assert_report_fails(&self, options: &str, message: &str) {
+        let output = self.run_report(options);
+        assert!(stderr(&output).contains(message), "{}", stderr(&output));
+        assert_eq!(output.status.code(), Some(1));
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
     fn read(&self, file: &str) -> String {
-        fs::read_to_string(self.0.path().join(file)).unwrap_or_default()
+        fs::read_to_string(self.path(file)).unwrap_or_default()
     }
 
     /// The folder's `games.pdn` without the times, which differ from run to run.
@@ -78,6 +101,11 @@ impl Arena {
 
 fn unruly(habit: &str) -> String {
     shlex::try_join([UNRULY, habit, DAMKA]).unwrap()
+}
+
+fn json_of(output: &Output) -> Value {
+    assert!(output.status.success(), "{}", stderr(output));
+    serde_json::from_slice(&output.stdout).unwrap()
 }
 
 fn stderr(output: &Output) -> String {
@@ -150,8 +178,8 @@ fn a_seeded_match_plays_the_same_games_on_any_number_of_jobs() {
 #[test]
 fn engines_keep_their_order_names_folders_and_options() {
     let arena = Arena::new();
-    fs::create_dir(arena.0.path().join("my home")).unwrap();
-    std::os::unix::fs::symlink(UNRULY, arena.0.path().join("my home/engine")).unwrap();
+    fs::create_dir(arena.path("my home")).unwrap();
+    std::os::unix::fs::symlink(UNRULY, arena.path("my home/engine")).unwrap();
     let command = format!(
         "cmd={}",
         shlex::try_join(["./engine", "none", DAMKA]).unwrap()
@@ -254,7 +282,13 @@ fn each_fault_loses_the_game_and_restarts_the_engine() {
         assert_eq!(result["pairings"][0]["pentanomial"], json!([0, 0, 0, 0, 1]));
         let pdn = arena.read("games.pdn");
         assert_eq!(tags(&pdn, "Result"), ["2-0", "0-2"]);
-        assert!(pdn.contains(detail), "{pdn}");
+        let last_line = match habit {
+            "deaf" => "{> ping}",
+            "crash" => "{< info depth=7 score=0.5}",
+            "illegal" => "{< done move=1-50}",
+            _ => "{> go think}",
+        };
+        assert!(pdn.contains(detail) && pdn.contains(last_line), "{pdn}");
         // The trial start, and one for each game.
         assert_eq!(
             arena
@@ -314,7 +348,7 @@ fn an_engine_that_cannot_play_fails_the_match_at_once() {
         1,
         "from 1 to 256, not '0'",
     );
-    assert!(!arena.0.path().join("out").exists());
+    assert!(!arena.path("out").exists());
     arena.assert_no_engine_is_left();
 }
 
@@ -333,7 +367,7 @@ fn games_are_kept_when_an_engine_cannot_be_restarted() {
 #[test]
 fn earlier_games_are_never_overwritten() {
     let arena = Arena::new();
-    fs::write(arena.0.path().join("games.pdn"), "1. 32-28 *").unwrap();
+    fs::write(arena.path("games.pdn"), "1. 32-28 *").unwrap();
     arena.assert_fails(
         &[DAMKA, DAMKA],
         "--out .",
@@ -346,7 +380,7 @@ fn earlier_games_are_never_overwritten() {
 #[test]
 fn openings_come_from_a_file() {
     let arena = Arena::new();
-    fs::write(arena.0.path().join("won"), "\u{feff}W:W28:B23\r\n").unwrap();
+    fs::write(arena.path("won"), "\u{feff}W:W28:B23\r\n").unwrap();
     let output = arena.run(
         &[DAMKA, DAMKA],
         "--openings won --games 3 --depth 1 --out .",
@@ -369,7 +403,7 @@ fn openings_come_from_a_file() {
         ("W:W28:B", "already over"),
         ("\n", "no opening"),
     ] {
-        fs::write(arena.0.path().join("bad"), text).unwrap();
+        fs::write(arena.path("bad"), text).unwrap();
         arena.assert_fails(&[DAMKA, DAMKA], "--openings bad", 1, message);
     }
 }
@@ -383,6 +417,12 @@ fn slips_on_the_command_line_are_explained() {
         ("a --engine name=b", "needs cmd="),
         ("a --engine cmd=b nmae=c", "not 'nmae=c'"),
         ("--engine cmd=a cmd=b", "cmd= twice"),
+        ("a --engine cmd=b nodes=0", "'nodes=0' is no limit"),
+        ("a --engine cmd=b tc=1 depth=2", "second limit"),
+        ("a b --sprt 5,0", "the lower first"),
+        ("a b --sprt 0,5 --alpha 5", "between 0 and 0.5"),
+        ("a b --rounds 3..3", "as in 0..50"),
+        ("a b --adjudicate-win 2,0", "as in 2.5,3"),
         ("a b --tc 1:30", "[MOVES/]SECONDS[+INC]"),
         ("a b --tc 1 --depth 2", "cannot be used with"),
     ] {
@@ -415,16 +455,8 @@ fn an_interrupted_match_reports_and_takes_its_engines_along() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn an_engine_dies_with_a_killed_runner() {
+fn an_engine_and_its_children_die_with_a_killed_runner() {
     let arena = Arena::new();
     signal_a_hung_match(&arena, Signal::KILL);
-    let started = arena.read("started");
-    let engine = started.lines().nth(1).unwrap();
-    await_end(engine);
-    // What the engine started itself is beyond the reach of a killed runner.
-    let _ = rustix::process::kill_process_group(
-        Pid::from_raw(engine.parse().unwrap()).unwrap(),
-        Signal::KILL,
-    );
+    arena.assert_no_engine_is_left();
 }

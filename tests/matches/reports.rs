@@ -1,0 +1,106 @@
+//! Sequential tests, parts of a match, and `damka report`.
+
+use super::*;
+
+/// A much stronger engine and a weaker one.
+fn unequal(program: &str) -> Vec<String> {
+    let command = format!("cmd={program}");
+    ["name=strong depth=3", "name=weak depth=1"]
+        .into_iter()
+        .flat_map(|settings| {
+            ["--engine", &command]
+                .into_iter()
+                .chain(settings.split(' '))
+        })
+        .map(str::to_owned)
+        .collect()
+}
+
+fn play(arena: &Arena, engines: &[String], options: &str) -> Value {
+    arena.result(&Vec::from_iter(engines.iter().map(String::as_str)), options)
+}
+
+#[test]
+fn a_test_stops_at_the_same_verdict_however_it_is_played() {
+    let (arena, engines) = (Arena::new(), unequal(DAMKA));
+    let whole = play(&arena, &engines, "--sprt 0,150 --jobs 1 --out whole");
+    let pairs = whole["sprt"]["pairs"].as_u64().unwrap();
+    assert_eq!(whole["sprt"]["verdict"], "H1");
+    assert_eq!(
+        (&whole["games"], &whole["complete"]),
+        (&json!(2 * pairs), &json!(true))
+    );
+
+    let capped = play(&arena, &engines, "--sprt 0,150 --games 4 --out out");
+    assert_eq!(capped["sprt"]["verdict"], Value::Null);
+    for _ in 0..2 {
+        let resumed = play(&arena, &engines, "--sprt 0,150 --jobs 4 --out out");
+        assert_eq!(resumed["sprt"], whole["sprt"]);
+        assert_eq!(arena.games("out"), arena.games("whole"));
+    }
+    assert_eq!(arena.report("out")["sprt"], whole["sprt"]);
+
+    // The parts run past the verdict, overlap, and find the engine in another place.
+    std::os::unix::fs::symlink(DAMKA, arena.path("elsewhere")).unwrap();
+    play(&arena, &engines, "--rounds 0..2 --out a");
+    play(&arena, &engines, "--rounds 1..4 --out b");
+    let rest = format!("--sprt 0,150 --rounds 3..{} --out c", pairs + 3);
+    assert_eq!(
+        play(&arena, &unequal("./elsewhere"), &rest)["games"],
+        2 * pairs
+    );
+    assert_eq!(arena.report("a c --sprt 0,150")["sprt"]["pairs"], 2);
+    assert_eq!(arena.report("c a b")["games"], 2 * (pairs + 3));
+
+    for folders in [
+        "c a b --sprt 0,150 --out merged",
+        "merged",
+        "merged a --sprt 0,150 --out merged",
+    ] {
+        let merged = arena.report(folders);
+        assert_eq!(
+            (&merged["sprt"], &merged["pairings"]),
+            (&whole["sprt"], &whole["pairings"])
+        );
+        assert_eq!(arena.games("merged"), arena.games("whole"));
+    }
+    arena.assert_report_fails("a --out merged", "holds the games of another match");
+}
+
+#[test]
+fn a_test_rejects_an_engine_that_is_no_better() {
+    let options = "--depth 1 --sprt -10,200 --sprt-model logistic --alpha 0.1 --beta 0.2";
+    let sprt = &Arena::new().result(&[DAMKA, DAMKA], options)["sprt"];
+    assert_eq!(
+        (&sprt["verdict"], &sprt["model"]),
+        (&json!("H0"), &json!("logistic"))
+    );
+    assert!((sprt["lower"].as_f64().unwrap() - (0.2f64 / 0.9).ln()).abs() < 1e-9);
+}
+
+#[test]
+fn different_matches_between_the_same_names_add_up() {
+    let (arena, mut engines) = (Arena::new(), unequal(DAMKA));
+    let first = play(&arena, &engines, "--games 4 --out first");
+    engines.rotate_left(4);
+    let second = play(&arena, &engines, "--games 4 --seed 2 --out second");
+    let wins = first["pairings"][0]["wins"].as_u64().unwrap()
+        + second["pairings"][0]["losses"].as_u64().unwrap();
+    for folders in ["first second first/games.pdn --out both", "both"] {
+        let both = arena.report(folders);
+        assert_eq!(
+            (&both["games"], &both["complete"]),
+            (&json!(8), &json!(true))
+        );
+        assert_eq!(both["pairings"].as_array().unwrap().len(), 1);
+        assert_eq!(both["pairings"][0]["wins"], wins);
+    }
+
+    play(
+        &arena,
+        &engines,
+        "--games 1 --variant english --out english",
+    );
+    arena.assert_report_fails("first english", "cannot be added up");
+    arena.assert_report_fails("first absent", "absent holds no match");
+}
