@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::folder::FolderError;
-use super::journal::{self, Archive, Entry, Stored};
+use super::journal::{self, Archive, Entry};
 use super::{Folder, Plan, Schedule, Setup, Sprt, Standings};
 
 #[derive(Debug, thiserror::Error)]
@@ -70,11 +70,11 @@ impl Merger {
         standings.engines.len()
     }
 
-    /// Whether every folder's plan has been played to its last game.
+    /// Whether each match has all that its folders planned, with no gap between them.
     pub fn is_played_out(&self) -> bool {
         self.0.matches.iter().all(|stored| {
             let schedule = Schedule::new(&stored.setup);
-            let mut numbers = stored.plans.iter().flat_map(|plan| schedule.numbers(plan));
+            let mut numbers = schedule.numbers(&Plan::covering(&stored.plans, None));
             numbers.all(|number| stored.games.contains_key(&number))
         })
     }
@@ -93,7 +93,7 @@ impl Merger {
         for stored in &self.0.matches {
             standings.begin(&stored.setup);
             if let Some(folder) = &mut folder {
-                folder.begin(&stored.setup, &joint_plan(stored, sprt))?;
+                folder.begin(&stored.setup, &Plan::covering(&stored.plans, sprt))?;
             }
             for played in self.0.games(stored) {
                 let played = played.map_err(FolderError::from)?;
@@ -109,19 +109,5 @@ impl Merger {
         folder.iter_mut().try_for_each(Folder::publish)?;
         let games = folder.map(|folder| folder.games_path().to_owned());
         Ok((standings, games))
-    }
-}
-
-/// The smallest plan that covers those of all the match's folders.
-fn joint_plan(stored: &Stored, sprt: Option<Sprt>) -> Plan {
-    let joint = stored.plans.iter().cloned().reduce(|one, other| Plan {
-        games: (one.games.zip(other.games)).map(|(one, other)| one.max(other)),
-        rounds: (one.rounds.zip(other.rounds))
-            .map(|(one, other)| one.start.min(other.start)..one.end.max(other.end)),
-        sprt: None,
-    });
-    Plan {
-        sprt,
-        ..joint.unwrap_or_default()
     }
 }

@@ -52,6 +52,18 @@ impl Plan {
         })
     }
 
+    /// The smallest plan that has the games of all these.
+    pub fn covering(plans: &[Self], sprt: Option<Sprt>) -> Self {
+        let spans = plans.iter().map(Self::span);
+        let span = spans.reduce(|one, other| one.start.min(other.start)..one.end.max(other.end));
+        let Range { start, end } = span.unwrap_or_default();
+        Self {
+            games: (end < MOST_GAMES_EACH).then_some(end as u32),
+            rounds: (start > 0).then_some((start / 2) as u32..end.div_ceil(2) as u32),
+            sprt,
+        }
+    }
+
     /// How many rounds lie before its end, if it has one.
     pub fn rounds_needed(&self) -> Option<u64> {
         (self.games.is_some() || self.rounds.is_some()).then(|| self.span().end.div_ceil(2))

@@ -8,16 +8,16 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::entrants::Entrants;
 use super::match_events::EventStream;
 use super::match_options::{self, AdjudicationOptions, SprtOptions};
-use super::match_summary::{Summary, note, running_score, warn};
+use super::match_progress::{Audience, HARM_OF_REPEATS, progress_bar};
+use super::match_summary::{note, warn};
 use super::openings::Choice;
 use crate::arena::{
-    self, Conditions, Event, Format, Interrupt, Ledger, Limit, Openings, Plan, PlayedGame, Report,
-    Runner, Schedule, Setup, TimeControl, parse_seconds, positive_seconds,
+    self, Conditions, Format, Interrupt, Ledger, Limit, Plan, Runner, Schedule, Setup, TimeControl,
+    parse_seconds, positive_seconds,
 };
 use crate::rules::Variant;
 
@@ -151,23 +151,15 @@ impl Arguments {
     }
 }
 
-fn warn_of_repeats(openings: &Openings, plan: &Plan) {
-    const HARM: &str = "repeated games make the error bar too small";
-    match (openings.supply(), plan.rounds_needed()) {
-        (Some(supply), Some(needed)) if supply < needed => warn(&format!(
-            "the match needs {needed} openings and has {supply}; {HARM}"
-        )),
-        (Some(supply), None) => warn(&format!(
-            "the openings will repeat if the test needs more than {supply} pairs; {HARM}"
-        )),
-        _ => {}
-    }
-}
-
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let (conditions, plan) = (&arguments.conditions(variant), &arguments.plan()?);
     let (openings, openings_name) = arguments.openings.open(variant, arguments.seed)?;
-    warn_of_repeats(&openings, plan);
+    let (supply, needed) = (openings.supply(), plan.rounds_needed());
+    if let Some((supply, needed)) = supply.zip(needed).filter(|(has, needs)| has < needs) {
+        warn(&format!(
+            "the match needs {needed} openings and has {supply}; {HARM_OF_REPEATS}"
+        ));
+    }
 
     let interrupt = &Interrupt::default();
     let on_signal = interrupt.clone();
@@ -193,6 +185,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
         ledger,
         events: EventStream::open(arguments.events.as_deref())?,
         bar: progress_bar(planned, resumed)?,
+        supply: supply.filter(|_| needed.is_none()),
     };
     audience.events.match_start(setup, planned);
     audience.show_standings();
@@ -216,118 +209,5 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
         stop_when_complete(&mut audience);
         anyhow::Ok(())
     });
-    audience.conclude(outcome, arguments, planned)
-}
-
-fn progress_bar(planned: Option<u64>, resumed: u64) -> anyhow::Result<ProgressBar> {
-    let (bar, template) = match planned {
-        Some(games) => (
-            ProgressBar::new(games),
-            "{bar:30} {pos}/{len} games, {eta} left  {wide_msg}",
-        ),
-        None => (ProgressBar::no_length(), "{pos} games  {wide_msg}"),
-    };
-    let bar = bar.with_style(ProgressStyle::with_template(template)?);
-    bar.set_position(resumed);
-    bar.reset_eta();
-    Ok(bar)
-}
-
-/// Everything that follows the games as they are played.
-struct Audience<'a> {
-    setup: &'a Setup,
-    ledger: Ledger<'a>,
-    events: EventStream,
-    bar: ProgressBar,
-}
-
-impl Audience<'_> {
-    fn take(&mut self, report: Report) -> anyhow::Result<()> {
-        match report {
-            Report::Live(event) => self.events.send(&event),
-            Report::Finished(played) => {
-                if let Some(notice) = forfeit_notice(&played, self.setup) {
-                    self.bar.suspend(|| warn(&notice));
-                }
-                let (game, ending) = (played.number + 1, played.ending.clone());
-                self.ledger.record(played)?;
-                self.bar.inc(1);
-                self.events.send(&Event::GameEnd { game, ending });
-                self.show_standings();
-            }
-        }
-        Ok(())
-    }
-
-    fn show_standings(&mut self) {
-        self.bar.set_message(running_score(&self.ledger.standings));
-        let setups = [self.setup];
-        self.events
-            .summary("standings", &summary(&mut self.ledger, &setups));
-    }
-
-    /// A match that was cut short still shows what it has.
-    fn conclude(
-        mut self,
-        outcome: anyhow::Result<()>,
-        arguments: &Arguments,
-        planned: Option<u64>,
-    ) -> anyhow::Result<()> {
-        self.bar.finish_and_clear();
-        let outcome = outcome.and(self.ledger.close().map_err(Into::into));
-        let setups = [self.setup];
-        let summary = summary(&mut self.ledger, &setups);
-        self.events.summary("match-end", &summary);
-        let printed = summary.print(arguments.json);
-        if !summary.complete {
-            note(&way_to_resume(arguments));
-        }
-        outcome?;
-        let of_all = planned.map(|all| format!(" of {all}")).unwrap_or_default();
-        ensure!(
-            summary.complete,
-            "interrupted after {}{of_all} games",
-            summary.standings.games
-        );
-        Ok(printed?)
-    }
-}
-
-fn summary<'a>(ledger: &'a mut Ledger, setups: &'a [&'a Setup]) -> Summary<'a> {
-    Summary {
-        setups,
-        complete: ledger.is_complete(),
-        standings: &ledger.standings,
-        games_file: ledger.games_path(),
-    }
-}
-
-fn way_to_resume(arguments: &Arguments) -> String {
-    if arguments.out.is_none() {
-        return "only a match with --out DIR can be resumed".to_owned();
-    }
-    let quoted = |word: std::ffi::OsString| {
-        let word = word.to_string_lossy();
-        let is_plain = |c: char| c.is_alphanumeric() || "+,-./:=_".contains(c);
-        match shlex::try_quote(&word) {
-            Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
-            _ => word.to_string(),
-        }
-    };
-    let words: Vec<_> = std::env::args_os().map(quoted).collect();
-    format!(
-        "to resume, run the same command again:\n  {}",
-        words.join(" ")
-    )
-}
-
-fn forfeit_notice(played: &PlayedGame, setup: &Setup) -> Option<String> {
-    let (loser, fault) = played.ending.forfeit()?;
-    let seats = Schedule::new(setup).seating(played.number).entrants;
-    Some(format!(
-        "{} loses game {} by {fault}: {}",
-        setup.engines[seats[loser as usize]].name,
-        played.number + 1,
-        played.ending.detail.as_deref()?
-    ))
+    audience.conclude(outcome, arguments.json)
 }

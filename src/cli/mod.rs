@@ -9,6 +9,7 @@ mod logging;
 mod match_engines;
 mod match_events;
 mod match_options;
+mod match_progress;
 mod match_summary;
 mod moves;
 mod openings;

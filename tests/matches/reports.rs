@@ -50,6 +50,8 @@ fn a_test_stops_at_the_same_verdict_however_it_is_played() {
         2 * pairs
     );
     assert_eq!(arena.report("a c --sprt 0,150")["sprt"]["pairs"], 2);
+    assert_eq!(arena.report("a c")["complete"], false);
+    assert_eq!(arena.report("b c")["complete"], true);
     assert_eq!(arena.report("c a b")["games"], 2 * (pairs + 3));
 
     for folders in [
@@ -76,6 +78,17 @@ fn a_test_rejects_an_engine_that_is_no_better() {
         (&json!("H0"), &json!("logistic"))
     );
     assert!((sprt["lower"].as_f64().unwrap() - (0.2f64 / 0.9).ln()).abs() < 1e-9);
+}
+
+#[test]
+fn a_test_says_when_its_openings_run_out() {
+    let arena = Arena::new();
+    fs::write(arena.path("two"), "32-28\n33-28").unwrap();
+    let output = arena.run(&[DAMKA, DAMKA], "--depth 1 --sprt 0,200 --openings two");
+    assert_eq!(
+        stderr(&output).matches("all 2 openings are used").count(),
+        1
+    );
 }
 
 #[test]

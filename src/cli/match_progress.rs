@@ -1,0 +1,129 @@
+//! Follows a running match: the ledger, the progress bar, warnings, events, and the summary at its end.
+
+use anyhow::ensure;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::match_events::EventStream;
+use super::match_summary::{Summary, note, running_score, warn};
+use crate::arena::{Event, Ledger, PlayedGame, Report, Schedule, Setup};
+
+pub const HARM_OF_REPEATS: &str = "repeated games make the error bar too small";
+
+pub fn progress_bar(planned: Option<u64>, resumed: u64) -> anyhow::Result<ProgressBar> {
+    let (bar, template) = match planned {
+        Some(games) => (
+            ProgressBar::new(games),
+            "{bar:30} {pos}/{len} games, {eta} left  {wide_msg}",
+        ),
+        None => (ProgressBar::no_length(), "{pos} games  {wide_msg}"),
+    };
+    let bar = bar.with_style(ProgressStyle::with_template(template)?);
+    bar.set_position(resumed);
+    bar.reset_eta();
+    Ok(bar)
+}
+
+/// Everything that follows the games as they are played.
+pub struct Audience<'a> {
+    pub setup: &'a Setup,
+    pub ledger: Ledger<'a>,
+    pub events: EventStream,
+    pub bar: ProgressBar,
+    /// How many openings there are, if the match may run out of them without notice.
+    pub supply: Option<u64>,
+}
+
+impl Audience<'_> {
+    pub fn take(&mut self, report: Report) -> anyhow::Result<()> {
+        match report {
+            Report::Live(event) => self.events.send(&event),
+            Report::Finished(played) => {
+                if let Some(notice) = forfeit_notice(&played, self.setup) {
+                    self.bar.suspend(|| warn(&notice));
+                }
+                let round = Schedule::new(self.setup).seating(played.number).round;
+                if let Some(supply) = self.supply.take_if(|supply| round >= *supply) {
+                    let notice = format!("all {supply} openings are used; {HARM_OF_REPEATS}");
+                    self.bar.suspend(|| warn(&notice));
+                }
+                let (game, ending) = (played.number + 1, played.ending.clone());
+                self.ledger.record(played)?;
+                self.bar.inc(1);
+                self.events.send(&Event::GameEnd { game, ending });
+                self.show_standings();
+            }
+        }
+        Ok(())
+    }
+
+    pub fn show_standings(&mut self) {
+        self.bar.set_message(running_score(&self.ledger.standings));
+        let setups = [self.setup];
+        self.events
+            .summary("standings", &summary(&mut self.ledger, &setups));
+    }
+
+    /// A match that was cut short still shows what it has.
+    pub fn conclude(mut self, outcome: anyhow::Result<()>, as_json: bool) -> anyhow::Result<()> {
+        self.bar.finish_and_clear();
+        let outcome = outcome.and(self.ledger.close().map_err(Into::into));
+        let setups = [self.setup];
+        let summary = summary(&mut self.ledger, &setups);
+        self.events.summary("match-end", &summary);
+        let printed = summary.print(as_json);
+        if !summary.complete {
+            note(&way_to_resume(&summary));
+        }
+        outcome?;
+        let of_all = self
+            .bar
+            .length()
+            .map(|all| format!(" of {all}"))
+            .unwrap_or_default();
+        ensure!(
+            summary.complete,
+            "interrupted after {}{of_all} games",
+            summary.standings.games
+        );
+        Ok(printed?)
+    }
+}
+
+fn summary<'a>(ledger: &'a mut Ledger, setups: &'a [&'a Setup]) -> Summary<'a> {
+    Summary {
+        setups,
+        complete: ledger.is_complete(),
+        standings: &ledger.standings,
+        games_file: ledger.games_path(),
+    }
+}
+
+fn way_to_resume(summary: &Summary) -> String {
+    if summary.games_file.is_none() {
+        return "only a match with --out DIR can be resumed".to_owned();
+    }
+    let quoted = |word: std::ffi::OsString| {
+        let word = word.to_string_lossy();
+        let is_plain = |c: char| c.is_alphanumeric() || "+,-./:=_".contains(c);
+        match shlex::try_quote(&word) {
+            Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
+            _ => word.to_string(),
+        }
+    };
+    let words: Vec<_> = std::env::args_os().map(quoted).collect();
+    format!(
+        "to resume, run the same command again:\n  {}",
+        words.join(" ")
+    )
+}
+
+fn forfeit_notice(played: &PlayedGame, setup: &Setup) -> Option<String> {
+    let (loser, fault) = played.ending.forfeit()?;
+    let seats = Schedule::new(setup).seating(played.number).entrants;
+    Some(format!(
+        "{} loses game {} by {fault}: {}",
+        setup.engines[seats[loser as usize]].name,
+        played.number + 1,
+        played.ending.detail.as_deref()?
+    ))
+}
