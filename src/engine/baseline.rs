@@ -94,11 +94,11 @@ mod tests {
             ("W:W28,32:B1,23", "28x19", CAPTURE),
             ("W:W7:B35", "7-1", CROWNING),
             ("W:W28:B19,23", "28-22", ESCAPE),
-            ("W:W28,37:B19,23", "37-32", EACH_FRIEND_SHIELDED),
-            ("W:W32,37:B23", "32-28", THREAT + CAN_BE_TAKEN),
+            ("W:W28,37,41:B19,23", "37-32", EACH_FRIEND_SHIELDED),
+            ("W:W32,37,41:B23", "32-28", THREAT + CAN_BE_TAKEN),
             ("W:W31,32,36:B21", "31-26", THREAT),
             ("W:W32:B19,23", "32-28", CAN_BE_TAKEN),
-            ("W:W28,32:B19,23", "32-27", EXPOSES_A_FRIEND),
+            ("W:W21,28,32:B19,23", "32-27", EXPOSES_A_FRIEND),
         ] {
             let game = game(fen);
             let played = game
