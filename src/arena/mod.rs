@@ -26,6 +26,7 @@ mod referee;
 mod reference;
 mod runner;
 mod schedule;
+mod seeding;
 mod setup;
 mod sprt;
 mod standings;
@@ -63,5 +64,7 @@ pub struct Conditions {
     /// The longest wait for an answer that no clock governs.
     pub timeout: Duration,
     pub ponder: bool,
+    /// For engines that play by chance.
+    pub seed: u64,
     pub adjudication: Vec<Adjudication>,
 }

@@ -9,7 +9,7 @@ use damka_protocol::{
 
 use super::position_line::PositionLine;
 use super::process::{Interrupt, Line, Process, Silence, Use, printable};
-use super::{Conditions, Entrant};
+use super::{Conditions, Entrant, seeding};
 use crate::game::{Game, Move, Numbering};
 use crate::rules::Variant;
 
@@ -123,7 +123,7 @@ impl Player {
         }
     }
 
-    /// The variant, no book, pondering, and then the user's options, which may overrule them.
+    /// The variant, no book, pondering, the seed, and then the user's options, which may overrule them.
     fn settings(
         &self,
         entrant: &Entrant,
@@ -143,6 +143,7 @@ impl Player {
         if conditions.ponder && !is_given("ponder") && self.param("ponder").is_some() {
             settings.push(("ponder".to_owned(), "true".to_owned()));
         }
+        settings.extend(self.seed_setting(entrant, conditions.seed));
         for (name, value) in &entrant.options {
             if let Some(wanted) = self
                 .param(name)
@@ -153,6 +154,20 @@ impl Player {
             settings.push((name.clone(), value.clone()));
         }
         Ok(settings)
+    }
+
+    /// Nothing if the engine takes no seed, or the user has chosen one.
+    fn seed_setting(&self, entrant: &Entrant, seed: u64) -> Option<(String, String)> {
+        let param = (self.param(seeding::PARAMETER))
+            .filter(|_| entrant.option(seeding::PARAMETER).is_none())?;
+        Some((param.name.clone(), seeding::fitted(seed, &param.kind)?))
+    }
+
+    /// Sets the seed for the next game.
+    pub fn reseed(&mut self, entrant: &Entrant, seed: u64) {
+        if let Some((name, value)) = self.seed_setting(entrant, seed) {
+            self.send([Command::SetParam { name, value }]);
+        }
     }
 
     /// The engine's own name for the variant. One that declares none plays what Hub was made for.

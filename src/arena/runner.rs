@@ -8,7 +8,7 @@ use super::entrant::name_apart;
 use super::player::{Player, StartError};
 use super::referee::{self, Spectator};
 use super::schedule::Fixture;
-use super::{Conditions, Entrant, Event, Interrupt, PlayedGame};
+use super::{Conditions, Entrant, Event, Interrupt, PlayedGame, seeding};
 
 /// Beyond this, a slow observer holds up the games, between moves and so off the clock.
 const MOST_QUEUED_REPORTS: usize = 1024;
@@ -136,6 +136,9 @@ impl Table<'_> {
             players => players?,
         };
         let entrants = seats.map(|seat| &self.runner.entrants[seat]);
+        for (player, entrant) in players.iter_mut().zip(entrants) {
+            player.reseed(entrant, seeding::of_game(conditions.seed, fixture.number));
+        }
         let played = referee::play(
             fixture,
             entrants,

@@ -73,7 +73,7 @@ pub struct Arguments {
     adjudication: AdjudicationOptions,
     #[command(flatten)]
     openings: Choice,
-    /// Chooses the openings and their order
+    /// Chooses the openings and their order, and seeds engines that declare the option `seed`
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Games to play at once [default: as many as the cores can run]
@@ -104,6 +104,7 @@ impl Arguments {
             margin: Duration::from_secs_f64(self.margin),
             timeout: Duration::from_secs_f64(self.timeout),
             ponder: self.ponder,
+            seed: self.seed,
             adjudication: self.adjudication.rules(),
         }
     }

@@ -4,6 +4,7 @@
 mod games;
 mod reports;
 mod resume;
+mod seeds;
 
 use std::fs;
 use std::path::PathBuf;
@@ -195,7 +196,7 @@ fn engines_keep_their_order_names_folders_and_options() {
         "1",
         &unruly("plain"),
     ];
-    let result = arena.result(&engines, "--depth 1 --out out");
+    let result = arena.result(&engines, "--depth 1 --jobs 1 --out out");
 
     let pairings = result["pairings"]
         .as_array()
