@@ -1,0 +1,250 @@
+"""Checks cluster.sh on loopback clusters. Usage: check_cluster.py DAMKA"""
+
+import json
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from typing import Any, TypeVar
+
+import psutil
+
+DAMKA = Path(sys.argv[1]).resolve()
+DRIVER = [str(Path(__file__).resolve().with_name("cluster.sh")), "--runner", str(DAMKA)]
+# Far longer than anything needs, even on a loaded machine.
+PATIENCE = 180
+LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+
+Value = TypeVar("Value")
+
+
+def until(what: str, look: Callable[[], Value]) -> Value:
+    deadline = time.monotonic() + PATIENCE
+    while not (value := look()):
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(0.05)
+    return value
+
+
+@contextmanager
+def running(folder: Path, *command: str | Path, **options: Any) -> Iterator[Any]:
+    with psutil.Popen(command, cwd=folder, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def run(folder: Path, *command: str | Path) -> "subprocess.CompletedProcess[str]":
+    return subprocess.run(
+        command,
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+        check=False,
+    )
+
+
+def result(folder: Path, *command: str | Path) -> Any:
+    done = run(folder, *command, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def games(folder: Path) -> list[str]:
+    """The words of the PDN, but for dates and thinking times."""
+    text = (folder / "games.pdn").read_text()
+    return re.sub(r"\{[^}]*\}|\[(Date|Time) .*", "", text).split()
+
+
+def is_gone(process: Any) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def are_gone(family: list[Any]) -> bool:
+    return all(map(is_gone, family))
+
+
+def freeze_engines(parent: Any) -> list[Any]:
+    """Stops the engines below `parent`, so that their batch cannot end by itself.
+
+    Returns `parent` and all below it, or nothing if there is no engine among them.
+    """
+    with suppress(psutil.NoSuchProcess):
+        family: list[Any] = [parent, *parent.children(recursive=True)]
+        engines = [each for each in family if each.name() == "engine"]
+        for engine in engines:
+            engine.suspend()
+        if engines:
+            return family
+    return []
+
+
+def check_lost_worker(folder: Path) -> None:
+    """Two workers join a waiting driver, and one is killed in a game."""
+    (folder / "home").mkdir()
+    shutil.copy(DAMKA, folder / "home" / "engine")
+    match = shlex.split(
+        "--engine 'cmd=./engine hub' dir=home name=A"
+        " --engine cmd=home/engine name=B nodes=1000"
+        " --games 41 --nodes 5000 --seed 7 --openings unbalanced --timeout 3600"
+    )
+    local = result(folder, DAMKA, "match", *match, "--out", "local")
+
+    with ExitStack() as stack:
+        # Away from the driver's folder, only what has been shipped can be found.
+        away = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        address = away / "scheduler.json"
+
+        def start(words: str) -> Any:
+            command = [
+                sys.executable,
+                "-m",
+                "dask",
+                *shlex.split(f"{words} {LOOPBACK}"),
+            ]
+            command += ["--scheduler-file", address.name]
+            return stack.enter_context(
+                running(away, *command, stderr=subprocess.DEVNULL)
+            )
+
+        def scheduler() -> str:
+            with suppress(OSError, ValueError):
+                return str(json.loads(address.read_text())["address"])
+            return ""
+
+        start("scheduler --port 0")
+        options = ["--scheduler", until("the scheduler", scheduler)]
+        options += shlex.split("--batch 2 --out cluster --json")
+        log = folder / "log"
+        driver = stack.enter_context(
+            running(
+                folder,
+                *DRIVER,
+                *match,
+                *options,
+                stdout=subprocess.PIPE,
+                stderr=stack.enter_context(log.open("w")),
+            )
+        )
+        until("the driver", lambda: "waiting for workers" in log.read_text())
+        worker = "worker --no-nanny --nthreads 1 --local-directory ."
+        workers = cycle([start(worker), start(worker)])
+
+        until("a batch", lambda: any(folder.glob("cluster/batches/*-*.jsonl")))
+        family = until("a game", lambda: freeze_engines(next(workers)))
+        family[0].kill()
+        until("the orphans to go", partial(are_gone, family))
+        report = json.loads(driver.communicate(timeout=PATIENCE)[0])
+        assert driver.returncode == 0, log.read_text()
+
+    assert (report["games"], report["pairings"]) == (41, local["pairings"])
+    assert games(folder / "cluster") == games(folder / "local")
+    assert result(folder, DAMKA, "report", "cluster", "local")["games"] == 41
+
+
+def check_resumed_test(folder: Path) -> None:
+    """A local cluster listens on loopback, ends with its driver, and stops at a verdict."""
+    shutil.copy(DAMKA, folder / "engine")
+    match = shlex.split(
+        "--engine cmd=./engine name=A --engine cmd=./engine name=B depth=1"
+        " --depth 5 --sprt -10,20 --timeout 3600"
+    )
+    local = result(folder, DAMKA, "match", *match, "--out", "local")
+    command = [*DRIVER, *match, *shlex.split("--jobs 2 --batch 2 --out cluster")]
+
+    first = folder / "cluster" / "batches" / "0-4.jsonl"
+    for blow, status in (signal.SIGINT, 1), (signal.SIGKILL, -signal.SIGKILL):
+        with running(folder, *command, stdout=subprocess.DEVNULL) as driver:
+            until("a batch", first.exists)
+            family = until("a game", partial(freeze_engines, driver))
+            addresses = {
+                port.laddr.ip
+                for each in family
+                if "python" in name_of(each)
+                for port in each.net_connections()
+            }
+            assert addresses == {"127.0.0.1"}, addresses
+            driver.send_signal(blow)
+            assert driver.wait(PATIENCE) == status
+            until("the cluster to go", partial(are_gone, family))
+        assert not result(folder, DAMKA, "report", "cluster")["complete"]
+    stored = first.stat().st_mtime_ns
+
+    refused = run(folder, *command, "--seed", "2")
+    assert refused.returncode == 1 and "--seed=2" in refused.stderr, refused
+    report = result(folder, *command)
+    assert report["sprt"]["verdict"] and report["sprt"] == local["sprt"]
+    assert result(folder, DAMKA, "report", "cluster")["sprt"] == local["sprt"]
+    assert games(folder / "cluster") == games(folder / "local")
+    assert first.stat().st_mtime_ns == stored
+
+
+def check_extended_tournament(folder: Path) -> None:
+    """More games extend a match, also from the middle of a pair and in other batches."""
+    shutil.copy(DAMKA, folder / "engine")
+    (folder / "list").write_text("32-28\n33-28\n31-27\n34-29\n")
+    match = ["--engine", f"cmd={DAMKA}", "name=A", "--depth=2", "--openings=list"]
+    match += shlex.split(
+        "--engine cmd=./engine dir=. name=B option.player=random"
+        " --engine cmd=./engine name=C depth=1"
+    )
+    # The results lie inside a folder that is shipped.
+    command = [*DRIVER, *match[:3], "ship=false", *match[3:], "--out=cluster"]
+    for options, count in (
+        ("--games 3 --batch 1 --jobs 1", 9),
+        ("--games 8 --batch 2 --jobs 1 --timeout 99", 24),
+        ("--games 2", 24),
+    ):
+        assert result(folder, *command, *options.split())["games"] == count
+    # The layout of version 1, which later releases must go on from.
+    marker = json.loads((folder / "cluster" / "cluster.json").read_text())
+    assert (marker["version"], marker["command"][:3]) == (1, match[:3])
+    batches = sorted(path.stem for path in folder.glob("cluster/batches/*.jsonl"))
+    assert batches == ["0-2", "2-3", "2-6", "6-8", "plan"], batches
+    result(folder, DAMKA, "match", *match, "--games=8", "--out=local")
+    assert games(folder / "cluster") == games(folder / "local")
+
+
+def check_failures(folder: Path) -> None:
+    for options, message in (
+        ("./absent", "cannot find the program of the engine './absent'"),
+        ("false", "cannot start the engine"),
+        ("false --scheduler nonsense://127.0.0.1", "cannot join the cluster"),
+    ):
+        done = run(folder, *DRIVER, DAMKA, *options.split(), "--out=cluster")
+        assert done.returncode == 1 and message in done.stderr, done
+        assert "Traceback" not in done.stderr, done.stderr
+
+
+def name_of(process: Any) -> str:
+    with suppress(psutil.NoSuchProcess):
+        return str(process.name())
+    return ""
+
+
+if __name__ == "__main__":
+    # A shell starts background jobs with this signal ignored, and the driver would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for check in (
+        check_lost_worker,
+        check_resumed_test,
+        check_extended_tournament,
+        check_failures,
+    ):
+        with tempfile.TemporaryDirectory() as scratch:
+            check(Path(scratch))
+        print(f"{check.__name__}: ok")
