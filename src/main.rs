@@ -3,6 +3,7 @@
 mod arena;
 mod cli;
 mod cpu;
+mod endgame;
 mod engine;
 mod eval;
 mod front;

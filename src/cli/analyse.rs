@@ -2,15 +2,17 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use clap::builder::RangedI64ValueParser;
 use serde_json::json;
 
+use super::endgames::Folder;
 use super::positions::{Positions, status, strings};
 use crate::arena::parse_seconds;
 use crate::engine::{
-    Control, DEFAULT_TABLE_SIZE, Engine, GREATEST_DEPTH, LINES, Limits, Line, Purpose, Report,
-    Request, TABLE_SIZES, THREADS, distance,
+    Control, DEFAULT_TABLE_SIZE, ENDGAME_PIECES, Engine, GREATEST_DEPTH, LINES, Limits, Line,
+    Purpose, Report, Request, TABLE_SIZES, THREADS, distance, is_decided,
 };
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
@@ -45,6 +47,11 @@ pub struct Arguments {
     /// The hash table takes 2^N times 16 bytes
     #[arg(long, value_name = "N", default_value_t = DEFAULT_TABLE_SIZE, value_parser = within(TABLE_SIZES))]
     tt_size: u32,
+    /// Use endgame tables for at most N pieces
+    #[arg(long, value_name = "N", default_value_t = *ENDGAME_PIECES.end(), value_parser = within(ENDGAME_PIECES))]
+    bb_size: u32,
+    #[command(flatten)]
+    folder: Folder,
 }
 
 fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
@@ -54,6 +61,8 @@ fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let mut engine = Engine::new(arguments.tt_size)?;
     engine.set_threads(arguments.threads);
+    engine.set_endgames(Arc::new(arguments.folder.require_if_named(variant)?));
+    engine.set_endgame_pieces(arguments.bb_size);
     let mut limits = Limits {
         depth: arguments.depth,
         nodes: arguments.nodes,
@@ -104,12 +113,13 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
 }
 
 fn line_text(game: &Game, line: &Line) -> String {
+    let outcome = if line.score > 0 { "win" } else { "loss" };
     let score = match distance(line.score) {
         Some(plies) => format!(
-            "{} in {plies} {}",
-            if line.score > 0 { "win" } else { "loss" },
+            "{outcome} in {plies} {}",
             if plies == 1 { "ply" } else { "plies" }
         ),
+        None if is_decided(line.score) => format!("{outcome} by the tables"),
         None => format!("{:+.2}", line.score_in_men()),
     };
     format!("{score}  {}", strings(game.pdn_line(&line.moves)).join(" "))

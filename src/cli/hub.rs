@@ -1,24 +1,31 @@
 //! `damka hub`
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
+use super::endgames::Folder;
 use crate::engine::{DEFAULT_TABLE_SIZE, Engine};
 use crate::front::hub::serve;
 use crate::rules::Variant;
 
 /// Speak the Hub protocol on standard input and output (the default)
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(
     after_help = "Example:\n  printf 'pos fen=W:W31-50:B1-20\\nlevel depth=12\\ngo think\\n' | damka"
 )]
-pub struct Arguments {}
+pub struct Arguments {
+    #[command(flatten)]
+    folder: Folder,
+}
 
-pub fn run(variant: &'static Variant) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
         writeln!(
             io::stderr(),
             "damka is waiting for Hub protocol commands. Type quit, and see `damka --help` for the rest."
         )?;
     }
-    Ok(serve(Engine::new(DEFAULT_TABLE_SIZE)?, variant)?)
+    let mut engine = Engine::new(DEFAULT_TABLE_SIZE)?;
+    engine.set_endgames(Arc::new(arguments.folder.open()));
+    Ok(serve(engine, variant)?)
 }

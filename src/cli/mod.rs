@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod check_engine;
+mod endgames;
 mod entrants;
 mod hub;
 mod logging;
@@ -17,6 +18,8 @@ mod pdn;
 mod perft;
 mod positions;
 mod report;
+mod tables;
+mod tables_probe;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
@@ -55,6 +58,7 @@ enum Command {
     Match(Box<match_engines::Arguments>),
     Report(report::Arguments),
     CheckEngine(check_engine::Arguments),
+    Tables(tables::Arguments),
 }
 
 pub fn run() -> ExitCode {
@@ -71,8 +75,11 @@ pub fn run() -> ExitCode {
 fn perform(arguments: Arguments) -> anyhow::Result<()> {
     logging::start(arguments.log_file.as_deref())?;
     let variant = arguments.variant.unwrap_or(Variant::international());
-    match arguments.command.unwrap_or(Command::Hub(hub::Arguments {})) {
-        Command::Hub(_) => hub::run(variant),
+    match arguments
+        .command
+        .unwrap_or(Command::Hub(hub::Arguments::default()))
+    {
+        Command::Hub(arguments) => hub::run(&arguments, variant),
         Command::Analyse(arguments) => analyse::run(&arguments, variant),
         Command::Moves(arguments) => moves::run(&arguments, variant),
         Command::Perft(arguments) => perft::run(&arguments, variant),
@@ -81,6 +88,7 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         Command::Pdn(files) => pdn::run(&files, arguments.variant),
         Command::Match(arguments) => match_engines::run(&arguments, variant),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Tables(arguments) => tables::run(&arguments, variant),
         Command::CheckEngine(arguments) => check_engine::run(&arguments, variant),
     }
 }

@@ -6,24 +6,28 @@ mod bench;
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub use crate::search::{
-    Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, distance,
+    Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, distance, is_decided,
 };
 pub use bench::{BENCH_DEPTH, bench_games};
 
+use crate::endgame::{Endgames, MOST_PIECES};
 use crate::game::Game;
 use crate::rules::{Job, Rules, Variant, dispatch};
-use crate::search::{History, Table, answer_with, search};
+use crate::search::{Endings, History, Table, answer_with, search};
 
 /// Hub's `tt-size`: the table takes 2^n times 16 bytes.
 pub const TABLE_SIZES: RangeInclusive<u32> = 16..=30;
 pub const DEFAULT_TABLE_SIZE: u32 = 22;
 pub const THREADS: RangeInclusive<u32> = 1..=256;
 pub const SEEDS: RangeInclusive<u32> = 0..=i32::MAX as u32;
+/// Hub's `bb-size`: the most pieces for which endgame tables are used.
+pub const ENDGAME_PIECES: RangeInclusive<u32> = 0..=MOST_PIECES;
 pub const LINES: RangeInclusive<u32> = 1..=256;
 
 #[derive(Debug, thiserror::Error)]
@@ -65,6 +69,9 @@ pub struct Engine {
     histories: Vec<History>,
     /// The rules under which the table was filled.
     variant: Option<&'static Variant>,
+    /// None until it is handed some.
+    endgames: Option<Arc<Endgames>>,
+    endgame_pieces: u32,
 }
 
 impl Engine {
@@ -78,6 +85,8 @@ impl Engine {
             table_size,
             histories: vec![History::default()],
             variant: None,
+            endgames: None,
+            endgame_pieces: MOST_PIECES,
         })
     }
 
@@ -110,6 +119,32 @@ impl Engine {
         (self.seed, self.random) = (seed, seeded(seed));
     }
 
+    pub fn endgames(&self) -> Option<&Endgames> {
+        self.endgames.as_deref()
+    }
+
+    pub fn set_endgames(&mut self, endgames: Arc<Endgames>) {
+        self.endgames = Some(endgames);
+        self.forget_if_used();
+    }
+
+    pub fn endgame_pieces(&self) -> u32 {
+        self.endgame_pieces
+    }
+
+    pub fn set_endgame_pieces(&mut self, pieces: u32) {
+        if std::mem::replace(&mut self.endgame_pieces, pieces) != pieces {
+            self.forget_if_used();
+        }
+    }
+
+    /// Clearing a table that no search has touched would only cost time and memory.
+    fn forget_if_used(&mut self) {
+        if self.variant.take().is_some() {
+            self.forget();
+        }
+    }
+
     /// Afterwards it searches exactly as a new engine would.
     pub fn forget(&mut self) {
         self.table.clear();
@@ -125,11 +160,15 @@ impl Engine {
             type Output = Option<Report>;
 
             fn run<R: Rules>(self, rules: R) -> Self::Output {
+                let endings = self.0.endgames.as_ref().map(|endgames| {
+                    Endings::new(endgames.shelf(self.1.game.variant()), self.0.endgame_pieces)
+                });
                 search(
                     rules,
                     self.1,
                     &mut self.0.table,
                     &mut self.0.histories,
+                    endings.unwrap_or_default(),
                     self.2,
                 )
             }

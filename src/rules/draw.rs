@@ -180,6 +180,15 @@ impl DrawCounts {
         }
     }
 
+    /// Whether the count that will run out first is, now and in all that follows, one that only a
+    /// restart of every count can put off.
+    pub fn run_as_one(self, variant: &Variant) -> bool {
+        let draws = &variant.draws;
+        draws.long_diagonal_plies.is_none()
+            && (draws.endings.iter()).all(|ending| ending.plies <= draws.quiet_plies)
+            && (!self.in_ending() || self.plies_left(variant) == self.ending_plies_left(variant))
+    }
+
     #[inline(always)]
     pub fn ending_plies_left(self, variant: &Variant) -> u16 {
         let left = self.ending_limit.saturating_sub(self.ending_plies);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use damka_protocol::Color;
 
-use super::bits::{Bits, Step};
+use super::bits::{Bits, Square, Step};
 use super::board::{DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT};
 use super::capture::Capturers;
 use super::dispatch::{Job, Rules, dispatch};
@@ -52,21 +52,27 @@ fn push_quiet_moves<B: Bits>(variant: &Variant, position: &Position<B>, stack: &
                 );
             }
             for from in position.free_kings(variant).squares() {
-                let mut reach = B::NONE;
-                variant.board.move_lines().each_step(
-                    #[inline(always)]
-                    |step| {
-                        reach |= if variant.kings_fly {
-                            B::ray(from, step, empty)
-                        } else {
-                            B::of(from).shifted(step) & empty
-                        };
-                    },
-                );
-                moves.push_from(from, reach);
+                moves.push_from(from, king_reach(variant, from, empty));
             }
         },
     );
+}
+
+/// Where a quiet move can take a king.
+#[inline(always)]
+pub fn king_reach<B: Bits>(variant: &Variant, from: Square, empty: B) -> B {
+    let mut reach = B::NONE;
+    variant.board.move_lines().each_step(
+        #[inline(always)]
+        |step| {
+            reach |= if variant.kings_fly {
+                B::ray(from, step, empty)
+            } else {
+                B::of(from).shifted(step) & empty
+            };
+        },
+    );
+    reach
 }
 
 /// Whether a position without captures has a move, for less than the cost of listing them.

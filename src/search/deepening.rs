@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::endings::{Endings, Ranking};
 use super::node::Window;
 use super::score::{INFINITE, distance, is_decided};
 use super::worker::{Node, Worker};
@@ -18,22 +19,27 @@ const ASPIRATION_MARGIN: Score = 12;
 const ALARMING_FALL: f64 = 40.0;
 
 /// The root's moves, the best first, and what has been established about them.
-pub(super) struct Root<B> {
+pub(super) struct Root<'a, B> {
     node: Node<B>,
     moves: Vec<Move<B>>,
     /// One for each of the first moves, from the last iteration that produced it.
     lines: Vec<Line>,
     depth: u32,
+    /// If endgame tables hold the root. `moves` then keeps its order, except among equals.
+    ranking: Option<Ranking<'a>>,
 }
 
-impl<R: Rules> Worker<'_, R> {
+impl<'a, R: Rules> Worker<'a, R> {
     /// `legal` must not be empty.
     pub(super) fn prepare(
         &mut self,
         request: &Request,
         legal: &[crate::game::Move],
-    ) -> Root<R::Bits> {
+        endings: Endings<'a>,
+    ) -> Root<'a, R::Bits> {
         let node = self.root(request.game);
+        let ranking = self.rank_root(endings, request.game, &node);
+        let legal = ranking.as_ref().map_or(legal.to_vec(), Ranking::moves);
         // It stands if the first iteration is cut short, which takes an absurd number of captures.
         let unsearched = Line {
             score: self
@@ -46,6 +52,7 @@ impl<R: Rules> Worker<'_, R> {
             moves: legal.iter().map(|found| found.resized()).collect(),
             lines: vec![unsearched],
             depth: 0,
+            ranking,
         }
     }
 
@@ -62,7 +69,8 @@ impl<R: Rules> Worker<'_, R> {
             .depth
             .unwrap_or(GREATEST_DEPTH)
             .clamp(1, GREATEST_DEPTH);
-        if saves_time && root.moves.len() == 1 {
+        let is_settled = root.ranking.as_ref().is_some_and(Ranking::is_settled);
+        if saves_time && (root.moves.len() == 1 || is_settled) {
             last_depth = last_depth.min(FORCED_MOVE_DEPTH);
         }
         let mut unrest = 0.0;
@@ -100,6 +108,10 @@ impl<R: Rules> Worker<'_, R> {
     }
 
     fn report(&self, root: &Root<R::Bits>) -> Report {
+        let mut lines = root.lines.clone();
+        if let Some(ranking) = &root.ranking {
+            lines.iter_mut().for_each(|line| ranking.amend(line));
+        }
         Report {
             depth: root.depth,
             nodes: self.team_nodes(),
@@ -108,7 +120,7 @@ impl<R: Rules> Worker<'_, R> {
                 .as_ref()
                 .map(|timer| timer.elapsed())
                 .unwrap_or_default(),
-            lines: root.lines.clone(),
+            lines,
         }
     }
 
@@ -129,7 +141,9 @@ impl<R: Rules> Worker<'_, R> {
                 return;
             }
         }
-        lines.sort_by_key(|line| Reverse(line.score));
+        if root.ranking.is_none() {
+            lines.sort_by_key(|line| Reverse(line.score));
+        }
         for (slot, line) in root.moves.iter_mut().zip(&lines) {
             *slot = line.moves[0].resized();
         }
@@ -155,11 +169,12 @@ impl<R: Rules> Worker<'_, R> {
                 beta: INFINITE,
             },
         };
+        let end = (root.ranking.as_ref()).map_or(root.moves.len(), |it| it.end_of_equals(first));
         let mut found = None;
         loop {
             let score = self.search_root(
                 &root.node,
-                &mut root.moves[first..],
+                &mut root.moves[first..end],
                 window,
                 depth as i32,
                 &mut found,

@@ -4,6 +4,7 @@
 
 mod control;
 mod deepening;
+mod endings;
 mod limits;
 mod memory;
 mod node;
@@ -20,9 +21,10 @@ use std::time::Duration;
 
 pub use control::Control;
 pub use deepening::GREATEST_DEPTH;
+pub use endings::Endings;
 pub use limits::{Clock, Limits};
 pub use ordering::History;
-pub use score::distance;
+pub use score::{distance, is_decided};
 pub use table::Table;
 
 use crate::eval::{Evaluator, Score};
@@ -99,6 +101,7 @@ pub fn search<R: Rules>(
     request: &Request,
     table: &mut Table,
     histories: &mut [History],
+    endings: Endings,
     report: &mut dyn FnMut(&Report),
 ) -> Option<Report> {
     let timer = Timer::start(request);
@@ -120,13 +123,13 @@ pub fn search<R: Rules>(
         team,
         Some(timer),
     );
-    let mut root = leader.prepare(request, legal);
+    let mut root = leader.prepare(request, legal, endings);
     let last = thread::scope(|scope| {
         for (number, history) in helper_histories.iter_mut().enumerate() {
             let help = move || {
                 let mut helper =
                     Worker::new(rules, request.game, table, evaluator, history, team, None);
-                let mut root = helper.prepare(request, legal);
+                let mut root = helper.prepare(request, legal, endings);
                 helper.help(&mut root, number);
             };
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {

@@ -108,13 +108,19 @@ impl<R: Rules> Worker<'_, R> {
             self.lines[node.ply].clear();
         }
 
-        // 1. The end of the game. Generating moves first also gives the table time to arrive.
+        // 1. The end of the game, or a known one. Generating moves first gives the table time to arrive.
         let list = generate(self.rules, &node.position, &mut self.moves);
         if list.is_empty() {
             return self.stuck(node);
         }
         if plies_left == 0 || self.repeats(node, position_key) {
             return DRAW;
+        }
+        if self.endings.cover(node)
+            && !self.moves.get(list.start).is_capture()
+            && let Some(score) = self.look_up(node, window)
+        {
+            return score;
         }
         if node.ply >= MOST_PLIES {
             return self.evaluator.evaluate(variant, &node.position);

@@ -29,6 +29,11 @@ impl<R: Rules> Worker<'_, R> {
                 }
                 if capturers.any() && node.ply < MOST_PLIES {
                     self.resolve_captures(node, capturers, window)
+                } else if self.endings.cover(node)
+                    && !capturers.any()
+                    && let Some(score) = self.look_up(node, window)
+                {
+                    score
                 } else {
                     self.evaluator.evaluate(variant, position)
                 }

@@ -6,11 +6,19 @@ pub const WIN: Score = 10_000;
 pub const DRAW: Score = 0;
 pub const INFINITE: Score = WIN + 1;
 /// Scores beyond this are wins and losses at a known distance.
-const DECIDED: Score = 9000;
+const COUNTED: Score = 9000;
+/// From here to there lie the wins that endgame tables prove without a distance.
+const DECIDED: Score = 8500;
 
 #[inline(always)]
 pub fn win_at(ply: usize) -> Score {
     WIN - ply as Score
+}
+
+/// Hub's score for a win that tables prove after so many plies.
+#[inline(always)]
+pub fn table_win_at(ply: usize) -> Score {
+    COUNTED - ply as Score
 }
 
 #[inline(always)]
@@ -18,9 +26,9 @@ pub fn is_decided(score: Score) -> bool {
     score.abs() > DECIDED
 }
 
-/// Plies to the end of a decided game.
+/// Plies to the end of a decided game, if they are known.
 pub fn distance(score: Score) -> Option<u32> {
-    is_decided(score).then(|| WIN.abs_diff(score.abs()))
+    (score.abs() > COUNTED).then(|| WIN.abs_diff(score.abs()))
 }
 
 /// The table counts distances from the stored position, the search from its root.

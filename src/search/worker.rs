@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use super::endings::Endings;
 use super::ordering::History;
 use super::score::win_at;
 use super::table::TableView;
@@ -38,6 +39,7 @@ pub(super) struct Worker<'a, R: Rules> {
     pub table: TableView<'a>,
     pub evaluator: &'a Evaluator<R::Bits>,
     pub history: &'a mut History,
+    pub endings: Endings<'a>,
     pub moves: MoveStack<R::Bits>,
     /// By ply, the best line from the node being searched there. Only nodes with an open window keep it.
     pub lines: Vec<Vec<Move<R::Bits>>>,
@@ -72,6 +74,7 @@ impl<'a, R: Rules> Worker<'a, R> {
             table,
             evaluator,
             history,
+            endings: Endings::default(),
             moves: MoveStack::with_capacity(2048),
             lines: (0..=MOST_PLIES)
                 .map(|ply| Vec::with_capacity(MOST_PLIES - ply))

@@ -32,6 +32,9 @@ fn says_nothing_unasked() {
 fn needs_no_file_and_leaves_none() {
     let folder = tempfile::tempdir().unwrap();
     let mut command = damka(&[]);
+    command
+        .env_remove("DAMKA_TABLES")
+        .env_remove("XDG_DATA_HOME");
     let process = Process::start(command.current_dir(&folder).env("HOME", folder.path()));
     process.write("hub\ninit\npos start\nlevel depth=4\ngo think\n");
     let lines = Line::parse_all(&process.finish().lines());

@@ -35,6 +35,7 @@ impl Arena {
             .args(engines)
             .args(options.split_whitespace())
             .current_dir(&self.0)
+            .env("DAMKA_TABLES", "no-tables")
             .env_remove("RUST_LOG");
         command
             .stdin(Stdio::null())

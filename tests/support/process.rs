@@ -19,6 +19,7 @@ pub fn damka(arguments: &[&str]) -> Command {
         .current_dir(env!("CARGO_TARGET_TMPDIR"))
         .env_remove("RUST_LOG")
         .env_remove("DAMKA_CPU")
+        .env("DAMKA_TABLES", "no-tables")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());

@@ -2,10 +2,11 @@
 
 use std::error::Error;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use damka_protocol::{Param, ParamKind};
 
-use crate::engine::{Engine, LINES, Player, SEEDS, TABLE_SIZES, THREADS};
+use crate::engine::{ENDGAME_PIECES, Engine, LINES, Player, SEEDS, TABLE_SIZES, THREADS};
 use crate::rules::{VARIANTS, Variant};
 
 /// The engine, and the settings that only the daemon has.
@@ -42,6 +43,10 @@ impl Parameters {
             .map(|variant| variant.hub_name().to_owned())
             .collect();
         let players = Player::ALL.map(|player| player.name().to_owned()).to_vec();
+        let folder = self
+            .engine
+            .endgames()
+            .map(|it| it.folder().display().to_string());
         vec![
             declare(
                 "variant",
@@ -51,6 +56,12 @@ impl Parameters {
             declare("ponder", &self.ponder, ParamKind::Bool),
             declare("threads", &self.engine.threads(), within(THREADS)),
             declare("tt-size", &self.engine.table_size(), within(TABLE_SIZES)),
+            declare(
+                "bb-size",
+                &self.engine.endgame_pieces(),
+                within(ENDGAME_PIECES),
+            ),
+            declare("bb-path", &folder.unwrap_or_default(), ParamKind::String),
             declare("multi-pv", &self.lines, within(LINES)),
             declare(
                 "player",
@@ -88,6 +99,12 @@ impl Parameters {
             "ponder" => self.ponder = switch()?,
             "threads" => self.engine.set_threads(number(THREADS)?),
             "tt-size" => self.engine.set_table_size(number(TABLE_SIZES)?)?,
+            "bb-size" => self.engine.set_endgame_pieces(number(ENDGAME_PIECES)?),
+            "bb-path" => {
+                if let Some(moved) = self.engine.endgames().map(|it| it.moved_to(value.into())) {
+                    self.engine.set_endgames(Arc::new(moved));
+                }
+            }
             "multi-pv" => self.lines = number(LINES)?,
             "player" => {
                 let found = Player::ALL

@@ -1,0 +1,67 @@
+//! Where the endgame tables are, for every command that uses them.
+
+use std::env;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::ensure;
+use directories::ProjectDirs;
+
+use crate::endgame::{BadFile, Endgames};
+use crate::rules::Variant;
+
+/// Some clients never read standard error, and a full pipe would stop the engine.
+const MOST_COMPLAINTS: usize = 20;
+
+#[derive(clap::Args, Default)]
+pub struct Folder {
+    /// The folder of the endgame tables [default: $DAMKA_TABLES, or else in the user's data folder]
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+}
+
+impl Folder {
+    pub fn path(&self) -> PathBuf {
+        let named = env::var_os("DAMKA_TABLES").filter(|path| !path.is_empty());
+        (self.dir.clone().or(named.map(PathBuf::from))).unwrap_or_else(|| {
+            let folders = ProjectDirs::from("", "", "damka");
+            (folders.map(|folders| folders.data_dir().to_owned()))
+                .unwrap_or_default()
+                .join("tables")
+        })
+    }
+
+    /// The folder may be empty or missing.
+    pub fn open(&self) -> Endgames {
+        Endgames::new(self.path(), complain)
+    }
+
+    /// For work that makes no sense without tables.
+    pub fn require(&self, variant: &'static Variant) -> anyhow::Result<Endgames> {
+        let endgames = self.open();
+        ensure!(
+            endgames.shelf(variant).pieces > 0,
+            "there are no tables in {}; `damka tables build --pieces 4 --variant {}` makes some",
+            endgames.folder().join(variant.name).display(),
+            variant.name
+        );
+        Ok(endgames)
+    }
+
+    /// As [`Folder::require`] if the command line names the folder, else as [`Folder::open`].
+    pub fn require_if_named(&self, variant: &'static Variant) -> anyhow::Result<Endgames> {
+        match self.dir {
+            Some(_) => self.require(variant),
+            None => Ok(self.open()),
+        }
+    }
+}
+
+fn complain(bad: &BadFile) {
+    static COMPLAINTS: AtomicUsize = AtomicUsize::new(0);
+    log::warn!("{bad}");
+    if COMPLAINTS.fetch_add(1, Relaxed) < MOST_COMPLAINTS {
+        let _ = writeln!(io::stderr(), "warning: {bad}");
+    }
+}

@@ -1,0 +1,213 @@
+//! `damka tables`
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use clap::value_parser;
+use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use super::endgames::Folder;
+use super::positions::Positions;
+use super::tables_probe::probe;
+use crate::endgame::{Census, Inspection, MOST_PIECES, Material, Measure, Outcome, Plan};
+use crate::game::{Game, Position};
+use crate::rules::Variant;
+
+/// The steps of a progress bar that shows a share.
+const STEPS: f64 = 10_000.0;
+
+/// Build, verify and consult endgame tables
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  damka tables build --pieces 4\n  damka tables probe W:WK1,K7,K18:BK35"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Build the tables that are missing or damaged
+    Build(Build),
+    /// Check every value against the values after its moves, and count wins, draws and losses
+    Verify {
+        #[command(flatten)]
+        folder: Folder,
+        /// Print one JSON object for each material
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show the value of a position and of each move
+    Probe {
+        #[command(flatten)]
+        positions: Positions,
+        #[command(flatten)]
+        folder: Folder,
+    },
+}
+
+#[derive(clap::Args)]
+struct Build {
+    /// The most pieces, of both sides together
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=i64::from(MOST_PIECES)))]
+    pieces: u32,
+    /// Add distances to the end for up to N pieces [default: 5 on boards of 32 squares, else 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MOST_PIECES)))]
+    distances: Option<u32>,
+    #[command(flatten)]
+    folder: Folder,
+    /// Only estimate time, disk and memory
+    #[arg(long)]
+    estimate: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
+    match &arguments.command {
+        Command::Build(arguments) => build(arguments, variant),
+        Command::Verify { folder, json } => verify(folder, *json, variant),
+        Command::Probe { positions, folder } => probe(positions, folder, variant),
+    }
+}
+
+fn progress_bar(length: u64) -> anyhow::Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{msg:9} {wide_bar} {percent}%, {eta} left")?;
+    Ok(ProgressBar::new(length).with_style(style))
+}
+
+fn build(arguments: &Build, variant: &'static Variant) -> anyhow::Result<()> {
+    let (started, folder) = (Instant::now(), arguments.folder.path());
+    let is_small = variant.board.square_count() <= 32;
+    let distances = arguments.distances.unwrap_or(4 + u32::from(is_small));
+    let plan = Plan::new(&folder, variant, arguments.pieces, distances)?;
+    for bad in &plan.bad_files {
+        writeln!(io::stderr(), "warning: {bad}; it will be built again")?;
+    }
+    let shown = folder.join(variant.name).display().to_string();
+    let estimate = plan.estimate();
+    let forecast = format!(
+        "The tables that {shown} lacks take about {}, {} on disk and {} of memory.",
+        HumanDuration(estimate.time),
+        DecimalBytes(estimate.disk_bytes),
+        DecimalBytes(estimate.memory_bytes),
+    );
+    let (text, json) = if arguments.estimate {
+        let json = json!({
+            "time": estimate.time.as_secs_f64(),
+            "bytes": estimate.disk_bytes,
+            "memory": estimate.memory_bytes,
+        });
+        (forecast, json)
+    } else {
+        if !plan.is_empty() {
+            writeln!(io::stderr(), "{forecast}")?;
+        }
+        let bar = progress_bar(STEPS as u64)?;
+        let built = plan.build(&mut |material, share| {
+            bar.set_message(material.to_string());
+            bar.set_position((share * STEPS) as u64);
+        });
+        bar.finish_and_clear();
+        let ((files, bytes), seconds) = (built?, started.elapsed().as_secs_f64());
+        let text = format!(
+            "Wrote {files} files, {}, in {seconds:.1} s. {shown} has all tables of up to {} pieces.",
+            DecimalBytes(bytes as u64),
+            arguments.pieces
+        );
+        let json = json!({ "dir": shown, "files": files, "bytes": bytes, "time": seconds });
+        (text, json)
+    };
+    print(arguments.json, &json, &text)
+}
+
+pub(super) fn print(as_json: bool, json: &Value, text: &str) -> anyhow::Result<()> {
+    if as_json {
+        Ok(writeln!(io::stdout(), "{json}")?)
+    } else {
+        Ok(writeln!(io::stdout(), "{text}")?)
+    }
+}
+
+fn verify(folder: &Folder, json: bool, variant: &'static Variant) -> anyhow::Result<()> {
+    let endgames = folder.require(variant)?;
+    let mut inspection = Inspection::new(endgames.folder(), variant);
+    for bad in &inspection.bad_files {
+        writeln!(io::stderr(), "error: {bad}")?;
+    }
+    let steps = inspection.ready.clone();
+    let bar = progress_bar(steps.iter().map(|step| inspection.entries(step.0)).sum())?;
+    if !json {
+        let heads = ["positions", "wins", "draws", "losses"].map(|head| format!("{head:>11}"));
+        bar.suspend(|| writeln!(io::stdout(), "material{}  longest win", heads.concat()))?;
+    }
+    let mut wrong = 0;
+    for &(material, measure) in &steps {
+        bar.set_message(material.to_string());
+        let census = inspection.verify(material, measure)?;
+        bar.inc(inspection.entries(material));
+        wrong += census.wrong;
+        bar.suspend(|| {
+            if let Some(position) = census.first_wrong {
+                let (count, extension) = (census.wrong, measure.extension());
+                writeln!(
+                    io::stderr(),
+                    "error: {count} values of {material}.wdl and .{extension} do not follow from their moves, such as that of {}",
+                    fen(variant, position)
+                )?;
+            }
+            // The distances to the end come last, and have the longest win to add.
+            if measure == Measure::End || !steps.contains(&(material, Measure::End)) {
+                show_census(json, variant, material, measure, &census)?;
+            }
+            anyhow::Ok(())
+        })?;
+    }
+    bar.finish_and_clear();
+    ensure!(
+        wrong == 0,
+        "{wrong} values are wrong; delete the tables and build them again"
+    );
+    (inspection.bad_files.is_empty().then_some(())).context(
+        "the files above, and the tables that need them, were not verified; `damka tables build` replaces them",
+    )?;
+    Ok(writeln!(
+        io::stderr(),
+        "Every value follows from its moves."
+    )?)
+}
+
+fn fen(variant: &'static Variant, position: Position) -> String {
+    Game::from_position(variant, position).pdn_fen().to_string()
+}
+
+fn show_census(
+    as_json: bool,
+    variant: &'static Variant,
+    material: Material,
+    measure: Measure,
+    census: &Census,
+) -> anyhow::Result<()> {
+    let [wins, draws, losses] =
+        [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|it| census.positions[it as usize]);
+    let positions = wins + draws + losses;
+    let longest = (census.longest_win.filter(|_| measure == Measure::End))
+        .map(|(plies, position)| (plies, fen(variant, position)));
+    let json = json!({
+        "mover": material.mover.to_string(),
+        "other": material.other.to_string(),
+        "positions": positions,
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "longest_win": longest.as_ref().map(|(plies, _)| plies),
+        "example": longest.as_ref().map(|(_, fen)| fen),
+    });
+    let longest = longest.map_or(String::new(), |(plies, fen)| format!("{plies:>5} {fen}"));
+    let text = format!("{material:<8}{positions:>11}{wins:>11}{draws:>11}{losses:>11}{longest}");
+    print(as_json, &json, &text)
+}

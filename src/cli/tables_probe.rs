@@ -1,0 +1,96 @@
+//! `damka tables probe`
+
+use anyhow::ensure;
+use serde_json::{Value, json};
+
+use super::endgames::Folder;
+use super::positions::Positions;
+use super::tables::print;
+use crate::endgame::{Certainty, Material, Outcome, Shelf, Verdict};
+use crate::game::{Game, Numbering};
+use crate::rules::Variant;
+
+pub fn probe(
+    positions: &Positions,
+    folder: &Folder,
+    variant: &'static Variant,
+) -> anyhow::Result<()> {
+    let endgames = folder.require(variant)?;
+    let shelf = endgames.shelf(variant);
+    let mut unknown = 0;
+    positions.each(variant, |game| {
+        let verdict = shelf.judge(game.position(), game.counts());
+        if verdict.is_none() {
+            ensure!(positions.are_piped(), "{}", why_unknown(shelf, game));
+            unknown += 1;
+        }
+        let mut json = as_json(verdict);
+        json["variant"] = variant.name.into();
+        json["fen"] = game.row_fen().to_string().into();
+        let mut text = format!("{} to move: {}", game.turn(), as_text(verdict));
+        let mut moves = Vec::new();
+        for (played, verdict) in shelf.judge_moves(game.position(), game.counts()) {
+            let (mut entry, pdn) = (as_json(verdict), game.pdn_move(played).to_string());
+            if !positions.are_piped() {
+                text += &format!("\n  {pdn:<8} {}", as_text(verdict));
+            }
+            entry["pdn"] = pdn.into();
+            entry["hub"] = game
+                .hub_move(played, Numbering::Official)
+                .to_string()
+                .into();
+            moves.push(entry);
+        }
+        json["moves"] = moves.into();
+        if verdict.is_none() {
+            json["error"] = why_unknown(shelf, game).into();
+            text += &format!(" ({})", why_unknown(shelf, game));
+        }
+        print(positions.json, &json, &text)
+    })?;
+    ensure!(
+        unknown == 0,
+        "the tables do not know {unknown} of the positions"
+    );
+    Ok(())
+}
+
+fn why_unknown(shelf: &Shelf, game: &Game) -> String {
+    let material = Material::of(game.position());
+    let (pieces, most) = (material.pieces(), shelf.pieces);
+    if pieces > most {
+        format!("the position has {pieces} pieces, and the tables have at most {most}")
+    } else if shelf.holds(game.position()) {
+        "the value may depend on the limit on king moves, which the tables leave out".to_owned()
+    } else {
+        format!(
+            "a table that {material} needs is missing or cannot be used; `damka tables build --pieces {pieces}` makes it"
+        )
+    }
+}
+
+fn as_json(verdict: Option<Verdict>) -> Value {
+    let under_rules = verdict.and_then(|verdict| verdict.under_rules());
+    json!({
+        "result": verdict.map(|verdict| verdict.outcome.name()),
+        "plies": verdict.and_then(|verdict| verdict.end),
+        "result_with_counts": under_rules.map(Outcome::name),
+    })
+}
+
+fn as_text(verdict: Option<Verdict>) -> String {
+    let Some(verdict) = verdict else {
+        return "unknown".to_owned();
+    };
+    let distance = match verdict.end {
+        None => String::new(),
+        Some(1) => " in 1 ply".to_owned(),
+        Some(plies) => format!(" in {plies} plies"),
+    };
+    let caveat = match verdict.certainty {
+        Certainty::Sure => "",
+        Certainty::Doubtful => ", unless a move count draws first",
+        Certainty::Spoilt => ", but a move count draws first",
+    };
+    format!("{}{distance}{caveat}", verdict.outcome.name())
+}

@@ -1,0 +1,151 @@
+//! The layout of a table's file, and the writing of one. `docs/tables.md` describes it.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::compress::{Compressed, Symbol};
+use super::material::Material;
+use super::value::Measure;
+use crate::rules::{Removal, Variant};
+
+pub const MAGIC: &[u8; 8] = b"DAMKATAB";
+pub const VERSION: u32 = 1;
+
+pub const BLOCK_SYMBOLS: usize = 32;
+/// Twelve bits a symbol.
+pub const BLOCK_BYTES: usize = BLOCK_SYMBOLS * 3 / 2;
+/// The blocks under one checksum.
+pub const PAGE_BLOCKS: usize = 256;
+/// About so many blocks lie between two entries of the guide.
+const GUIDE_BLOCKS: usize = 4;
+
+const PAIR: u32 = 1 << 31;
+const LENGTH_BITS: u32 = 21;
+
+/// Which table is meant.
+#[derive(Clone, Copy)]
+pub struct Name {
+    pub variant: &'static Variant,
+    pub material: Material,
+    pub measure: Measure,
+}
+
+impl Name {
+    pub fn path(&self, folder: &Path) -> PathBuf {
+        let file = format!("{}.{}", self.material, self.measure.extension());
+        folder.join(self.variant.name).join(file)
+    }
+
+    /// What follows the version in the file: the name as text, and a fingerprint of the rules.
+    pub fn label(&self) -> [u8; 36] {
+        let (variant, extension) = (self.variant.name, self.measure.extension());
+        let text = format!("{variant} {}.{extension}", self.material);
+        let mut label = [0; 36];
+        label[..text.len()].copy_from_slice(text.as_bytes());
+        label[32..].copy_from_slice(&fingerprint(self.variant).to_le_bytes());
+        label
+    }
+}
+
+/// Of the rules that values depend on, so that a table is refused once one of them has been changed.
+fn fingerprint(variant: &Variant) -> u32 {
+    let mut rules = vec![
+        variant.board.size,
+        variant.board.dark_only.into(),
+        variant.goal as u8,
+        variant.capture_lines as u8,
+        variant.men_capture_backwards.into(),
+        variant.men_capture_kings.into(),
+        variant.kings_fly.into(),
+        variant.landing as u8,
+        variant.precedence as u8,
+        variant.crowns_in_passing.into(),
+        match variant.removal {
+            Removal::AtEnd => 0,
+            Removal::AtOnce { may_reverse } => 1 + u8::from(may_reverse),
+        },
+    ];
+    let draws = &variant.draws;
+    let endings = draws.endings.iter().map(|ending| ending.plies);
+    let limits = endings.chain([draws.quiet_plies]);
+    rules.extend((limits.chain(draws.long_diagonal_plies)).flat_map(u16::to_le_bytes));
+    crc32fast::hash(&rules)
+}
+
+impl Symbol {
+    fn to_word(self) -> u32 {
+        match self {
+            Self::Run { number, length } => u32::from(number) << LENGTH_BITS | length,
+            Self::Pair(left, right) => PAIR | u32::from(left) << 12 | u32::from(right),
+        }
+    }
+
+    #[inline(always)]
+    pub fn from_word(word: u32) -> Self {
+        if word >= PAIR {
+            Self::Pair((word >> 12 & 0xfff) as u16, (word & 0xfff) as u16)
+        } else {
+            Self::Run {
+                number: (word >> LENGTH_BITS) as u16,
+                length: word & ((1 << LENGTH_BITS) - 1),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub fn unpack_two(&[low, middle, high]: &[u8; 3]) -> [usize; 2] {
+    let both = u32::from_le_bytes([low, middle, high, 0]) as usize;
+    [both & 0xfff, both >> 12]
+}
+
+/// The whole file. `longest` is the greatest distance in the table, for outcomes that to a restart.
+pub fn encode(name: &Name, longest: u16, compressed: &Compressed) -> Vec<u8> {
+    let mut blocks = Vec::new();
+    let mut starts = Vec::new();
+    let mut entries = 0;
+    for block in compressed.text.chunks(BLOCK_SYMBOLS) {
+        starts.push(entries);
+        let length = |&symbol: &u16| compressed.lengths[usize::from(symbol)];
+        entries += block.iter().map(length).sum::<u32>();
+        for place in (0..BLOCK_SYMBOLS).step_by(2) {
+            let symbol = |place: usize| u32::from(block.get(place).copied().unwrap_or(0));
+            blocks.extend(&(symbol(place) | symbol(place + 1) << 12).to_le_bytes()[..3]);
+        }
+    }
+    let guide_shift = (GUIDE_BLOCKS * entries as usize / starts.len()).ilog2();
+    let guide = (0..guide_length(entries as usize, guide_shift)).map(|span| {
+        starts.partition_point(|&start| start as usize <= span << guide_shift) as u32 - 1
+    });
+
+    let mut file = [&MAGIC[..], &VERSION.to_le_bytes(), &name.label()].concat();
+    let (symbols, block_count) = (compressed.dictionary.len() as u32, starts.len() as u32);
+    let words = [entries, longest.into(), symbols, block_count, guide_shift]
+        .into_iter()
+        .chain(compressed.dictionary.iter().map(|symbol| symbol.to_word()))
+        .chain(guide)
+        .chain(starts.iter().copied())
+        .chain((blocks.chunks(PAGE_BLOCKS * BLOCK_BYTES)).map(crc32fast::hash));
+    file.extend(words.flat_map(u32::to_le_bytes));
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file.extend(blocks);
+    file
+}
+
+/// It has an entry at either end of every span.
+pub fn guide_length(entries: usize, shift: u32) -> usize {
+    (entries >> shift) + 2
+}
+
+/// The file gets its name only once it is whole and on the disk.
+pub fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let draft = path.with_file_name("unfinished");
+    let written = File::create(&draft)
+        .and_then(|mut file| file.write_all(contents).and_then(|()| file.sync_all()))
+        .and_then(|()| fs::rename(&draft, path));
+    if written.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    written
+}

@@ -1,0 +1,137 @@
+//! The pieces that a table is about.
+
+use std::fmt;
+
+use crate::rules::{Bits, Goal, Position, Variant};
+
+/// Of both sides together.
+pub const MOST_PIECES: u32 = 7;
+
+/// The pieces of one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Force {
+    pub kings: u32,
+    pub men: u32,
+}
+
+impl Force {
+    #[inline(always)]
+    fn of<B: Bits>(pieces: B, kings: B) -> Self {
+        Self {
+            kings: (pieces & kings).count(),
+            men: (pieces & !kings).count(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn pieces(self) -> u32 {
+        self.kings + self.men
+    }
+
+    /// Whether the side has, or can get, a king beside a man, so that a limit on king moves can bind it.
+    #[inline(always)]
+    pub fn can_be_mixed(self) -> bool {
+        self.men > 0 && self.pieces() > 1
+    }
+
+    fn crowned(self) -> Option<Self> {
+        Some(Self {
+            kings: self.kings + 1,
+            men: self.men.checked_sub(1)?,
+        })
+    }
+}
+
+/// Colours play no part: each side is seen from its own edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Material {
+    pub mover: Force,
+    pub other: Force,
+}
+
+impl Material {
+    /// More than any [`Material::slot`].
+    pub const SLOTS: usize = 1 << 12;
+
+    #[inline(always)]
+    pub fn of<B: Bits>(position: &Position<B>) -> Self {
+        Self {
+            mover: Force::of(position.own, position.kings),
+            other: Force::of(position.enemy, position.kings),
+        }
+    }
+
+    /// Every material of up to so many pieces, each after all that it can turn into.
+    pub fn up_to(variant: &Variant, pieces: u32) -> Vec<Self> {
+        let most_kings = if variant.goal == Goal::FirstKing {
+            0
+        } else {
+            pieces
+        };
+        let forces = || {
+            (0..=most_kings)
+                .flat_map(move |kings| (0..=pieces).map(move |men| Force { kings, men }))
+                .filter(|force| force.pieces() > 0)
+        };
+        let mut all: Vec<_> = forces()
+            .flat_map(|mover| forces().map(move |other| Self { mover, other }))
+            .filter(|material| material.pieces() <= pieces)
+            .collect();
+        all.sort_by_key(|material| (material.pieces(), material.mover.men + material.other.men));
+        all
+    }
+
+    #[inline(always)]
+    pub fn pieces(self) -> u32 {
+        self.mover.pieces() + self.other.pieces()
+    }
+
+    #[inline(always)]
+    pub fn counts(self) -> [u32; 4] {
+        let (mover, other) = (self.mover, self.other);
+        [mover.kings, mover.men, other.kings, other.men]
+    }
+
+    /// A number of its own, if it has no more than [`MOST_PIECES`].
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        let [first, second, third, fourth] = self.counts();
+        (first << 9 | second << 6 | third << 3 | fourth) as usize
+    }
+
+    /// With the other side to move.
+    pub fn passed(self) -> Self {
+        Self {
+            mover: self.other,
+            other: self.mover,
+        }
+    }
+
+    /// Itself and, unless the forces are equal, the same with the other side to move.
+    pub fn with_either_mover(self) -> Vec<Self> {
+        let mut both = vec![self, self.passed()];
+        both.dedup();
+        both
+    }
+
+    /// What the mover leaves its opponent by crowning a man.
+    pub fn after_crowning(self) -> Option<Self> {
+        Some(Self {
+            mover: self.other,
+            other: self.mover.crowned()?,
+        })
+    }
+}
+
+impl fmt::Display for Force {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&("K".repeat(self.kings as usize) + &"m".repeat(self.men as usize)))
+    }
+}
+
+/// `KKm-Km`, the mover first.
+impl fmt::Display for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}-{}", self.mover, self.other))
+    }
+}

@@ -1,0 +1,131 @@
+//! The tables in a folder. Each file is opened when it is first needed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::format::Name;
+use super::index::Ranks;
+use super::material::{MOST_PIECES, Material};
+use super::table::{BadFile, Flaw, Table};
+use super::value::Measure;
+use crate::rules::{VARIANTS, Variant};
+
+/// The tables of all variants in one folder. Any number of engines and threads can share it.
+pub struct Endgames {
+    folder: PathBuf,
+    complain: fn(&BadFile),
+    /// In the order of the variants.
+    shelves: Vec<OnceLock<Shelf>>,
+}
+
+impl Endgames {
+    /// Reads nothing yet. `complain` is told, once, of each file that is there but cannot be used.
+    pub fn new(folder: PathBuf, complain: fn(&BadFile)) -> Self {
+        Self {
+            folder,
+            complain,
+            shelves: VARIANTS.iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// Those of another folder.
+    pub fn moved_to(&self, folder: PathBuf) -> Self {
+        Self::new(folder, self.complain)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn shelf(&self, variant: &'static Variant) -> &Shelf {
+        let place = VARIANTS
+            .iter()
+            .take_while(|&other| other != variant)
+            .count();
+        self.shelves[place].get_or_init(|| Shelf {
+            variant,
+            pieces: most_pieces(&self.folder.join(variant.name)),
+            ranks: Ranks::new(variant),
+            folder: self.folder.clone(),
+            complain: self.complain,
+            slots: (0..Material::SLOTS).map(|_| Default::default()).collect(),
+        })
+    }
+}
+
+/// By the names of the files, which have a letter for each piece and a dash.
+fn most_pieces(folder: &Path) -> u32 {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let pieces = files.filter_map(|file| {
+        let name = file.file_name().into_string().ok()?;
+        let (mover, other) = name.strip_suffix(".wdl")?.split_once('-')?;
+        Some((mover.len() + other.len()) as u32).filter(|&pieces| pieces <= MOST_PIECES)
+    });
+    pieces.max().unwrap_or(0)
+}
+
+/// The tables of one variant.
+pub struct Shelf {
+    pub variant: &'static Variant,
+    /// The most that any of them has; 0 if there are none.
+    pub pieces: u32,
+    pub(super) ranks: Ranks,
+    folder: PathBuf,
+    complain: fn(&BadFile),
+    /// By material, then by measure.
+    slots: Vec<[Slot; 3]>,
+}
+
+#[derive(Default)]
+struct Slot {
+    table: OnceLock<Option<Box<Table>>>,
+    /// A block has failed its checksum.
+    is_withdrawn: AtomicBool,
+}
+
+impl Shelf {
+    /// `material` has at most [`Shelf::pieces`].
+    #[inline(always)]
+    pub(super) fn table(&self, material: Material, measure: Measure) -> Option<&Table> {
+        let slot = &self.slots[material.slot()][measure as usize];
+        let table = slot.table.get_or_init(|| self.open(material, measure));
+        table
+            .as_deref()
+            .filter(|_| !slot.is_withdrawn.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, material: Material, measure: Measure, index: usize) -> Option<u16> {
+        let table = self.table(material, measure)?;
+        let number = table.get(index);
+        if number.is_none() {
+            self.withdraw(material, measure, table);
+        }
+        number
+    }
+
+    #[cold]
+    fn withdraw(&self, material: Material, measure: Measure, table: &Table) {
+        let slot = &self.slots[material.slot()][measure as usize];
+        if !slot.is_withdrawn.swap(true, Relaxed) {
+            (self.complain)(&table.damaged());
+        }
+    }
+
+    #[cold]
+    fn open(&self, material: Material, measure: Measure) -> Option<Box<Table>> {
+        let name = Name {
+            variant: self.variant,
+            material,
+            measure,
+        };
+        let table = Table::open(&self.folder, &name, &self.ranks).inspect_err(|bad| {
+            if !matches!(bad.flaw, Flaw::Missing) {
+                (self.complain)(bad);
+            }
+        });
+        table.ok().map(Box::new)
+    }
+}

@@ -1,0 +1,134 @@
+//! What a table says of a position, and how that follows from the positions after it.
+
+use crate::rules::{Bits, DrawCounts, Goal, Move, Position, Variant};
+
+/// For the side to move, with the draw counts left aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Loss,
+    Draw,
+    Win,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
+
+    pub fn name(self) -> &'static str {
+        ["loss", "draw", "win"][self as usize]
+    }
+
+    /// -1, 0 or 1.
+    #[inline(always)]
+    pub fn sign(self) -> i32 {
+        self as i32 - 1
+    }
+}
+
+/// An outcome and its distance in plies. The side to move prefers the greater value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Value(pub(super) i16);
+
+/// Leaves a bit to spare, which the solver uses.
+const WON: i16 = 1 << 13;
+
+/// The distance of a restart from which the next count runs out. No count is this long.
+const SPOILT: u16 = 128;
+
+impl Value {
+    pub const DRAW: Self = Self(0);
+    pub const LOST: Self = Self(-WON);
+
+    #[inline(always)]
+    pub fn new(outcome: Outcome, plies: u16) -> Self {
+        Self(outcome.sign() as i16 * (WON - plies as i16))
+    }
+
+    /// Of a side that has no move.
+    #[inline(always)]
+    pub fn stuck(variant: &Variant) -> Self {
+        if variant.goal == Goal::GiveAway {
+            Self(WON)
+        } else {
+            Self::LOST
+        }
+    }
+
+    #[inline(always)]
+    pub fn outcome(self) -> Outcome {
+        Outcome::ALL[(self.0.signum() + 1) as usize]
+    }
+
+    /// Meaningless for a draw.
+    #[inline(always)]
+    pub fn plies(self) -> u16 {
+        (WON - self.0.abs()) as u16
+    }
+
+    /// For the opponent, at the same distance.
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        Self(-self.0)
+    }
+
+    /// For the side that has just moved.
+    #[inline(always)]
+    pub fn a_ply_earlier(self) -> Self {
+        Self(self.0.signum() - self.0)
+    }
+
+    /// For the side that has just restarted the counts, which now allow `limit` plies.
+    #[inline(always)]
+    pub fn before_restart(self, limit: u16) -> Self {
+        let plies = if self.plies() <= limit { 1 } else { SPOILT };
+        Self(-self.0.signum() * (WON - plies as i16))
+    }
+}
+
+/// What the plies of a [`Value`] count. Each measure has its own files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// Nothing: they are zero.
+    Outcome,
+    /// The way to the next move that restarts all draw counts, or ends the game. Within the plies
+    /// that the counts have left, the win holds under the rules, all the way to the end.
+    Restart,
+    /// The way to the end of the game, with the draw counts left aside.
+    End,
+}
+
+impl Measure {
+    pub const ALL: [Self; 3] = [Self::Outcome, Self::Restart, Self::End];
+
+    pub fn extension(self) -> &'static str {
+        ["wdl", "dtc", "dtm"][self as usize]
+    }
+
+    /// The value of playing a move from `before` to `after`, given the value of `after`.
+    #[inline(always)]
+    pub fn of_move<B: Bits>(
+        self,
+        variant: &Variant,
+        before: &Position<B>,
+        played: Move<B>,
+        after: &Position<B>,
+        reply: Value,
+    ) -> Value {
+        if self == Self::Outcome || reply == Value::DRAW {
+            return reply.reversed();
+        }
+        if self == Self::Restart {
+            let fresh = DrawCounts::new(variant, after);
+            if DrawCounts::new(variant, before).after(variant, before, played, after) == fresh {
+                return reply.before_restart(fresh.plies_left(variant));
+            }
+        }
+        reply.a_ply_earlier()
+    }
+}
+
+/// The value of a position in which the game has ended for want of pieces, or by a first king.
+#[inline(always)]
+pub fn final_value<B: Bits>(variant: &Variant, position: &Position<B>) -> Option<Value> {
+    (position.own.is_empty() || position.is_broken_through(variant))
+        .then_some(Value::stuck(variant))
+}

@@ -1,0 +1,173 @@
+//! What the search makes of endgame tables.
+//!
+//! Below the root, a position that they hold is not searched. At a root that they hold, they rank
+//! the moves, and the search only chooses among equals.
+
+use std::cell::OnceCell;
+
+use super::Line;
+use super::node::Window;
+use super::score::{DRAW, table_win_at, win_at};
+use super::worker::{Node, Worker};
+use crate::endgame::{Certainty, Outcome, Shelf, Verdict};
+use crate::eval::Score;
+use crate::game::{self, Game};
+use crate::rules::{Bits, DrawCounts, Rules};
+
+/// A win that the draw counts may spoil.
+const DOUBTFUL_WIN: Score = 200;
+/// One that they do spoil: a draw, but the defender can go wrong.
+const SPOILT_WIN: Score = 1;
+
+/// The tables that a search may use.
+#[derive(Clone, Copy, Default)]
+pub struct Endings<'a> {
+    shelf: Option<&'a Shelf>,
+    /// Zero without a shelf.
+    pieces: u32,
+}
+
+impl<'a> Endings<'a> {
+    pub fn new(shelf: &'a Shelf, most_pieces: u32) -> Self {
+        Self {
+            shelf: Some(shelf),
+            pieces: shelf.pieces.min(most_pieces),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn cover<B: Bits>(&self, node: &Node<B>) -> bool {
+        (node.position.own | node.position.enemy).count() <= self.pieces
+    }
+}
+
+impl<'a, R: Rules> Worker<'a, R> {
+    /// The score of a node that the tables cover, and that has moves but no capture.
+    pub(super) fn look_up(&self, node: &Node<R::Bits>, window: Window) -> Option<Score> {
+        self.rules.run(
+            #[inline(always)]
+            move || {
+                let found = self.endings.shelf?.find(&node.position)?;
+                let (sign, band) = (found.outcome.sign(), table_win_at(node.ply));
+                let is_enough = match found.outcome {
+                    Outcome::Draw => return Some(DRAW),
+                    Outcome::Win => band >= window.beta,
+                    Outcome::Loss => -band <= window.alpha,
+                };
+                let plies_left = node.counts.plies_left(self.rules.variant());
+                let size = match found.certainty(node.counts) {
+                    Certainty::Spoilt => SPOILT_WIN,
+                    Certainty::Doubtful => DOUBTFUL_WIN,
+                    Certainty::Sure if is_enough => band,
+                    Certainty::Sure => (found.end().filter(|&plies| plies <= plies_left))
+                        .map_or(band, |plies| win_at(node.ply + usize::from(plies))),
+                };
+                Some(sign * size)
+            },
+        )
+    }
+
+    /// Takes up the tables, and ranks the root's moves if they know any of them.
+    pub(super) fn rank_root(
+        &mut self,
+        endings: Endings<'a>,
+        game: &Game,
+        root: &Node<R::Bits>,
+    ) -> Option<Ranking<'a>> {
+        self.endings = endings;
+        let shelf = endings.shelf.filter(|_| endings.cover(root))?;
+        let (variant, position) = (game.variant(), game.position());
+        let mut moves: Vec<_> = (shelf.judge_moves(position, root.counts).into_iter())
+            .map(|(played, verdict)| {
+                let after = position.play(variant, played);
+                let earlier = game.repeatable_positions().filter(|&&seen| seen == after);
+                let draws = earlier.count() + 1 >= variant.draws.repetitions;
+                Ranked {
+                    played,
+                    verdict: verdict.map(|verdict| if draws { Verdict::DRAW } else { verdict }),
+                    line: OnceCell::new(),
+                }
+            })
+            .collect();
+        moves.iter().find(|ranked| ranked.verdict.is_some())?;
+        moves.sort_by_key(|ranked| -ranked.rank());
+        // Among equal moves the tables have no more to say, so the evaluation looks for chances.
+        self.endings.pieces = (position.own | position.enemy).count() - 1;
+        Some(Ranking {
+            shelf,
+            position: *position,
+            counts: root.counts,
+            moves,
+        })
+    }
+}
+
+struct Ranked {
+    played: game::Move,
+    verdict: Option<Verdict>,
+    /// Best play to the end.
+    line: OnceCell<Vec<game::Move>>,
+}
+
+impl Ranked {
+    fn rank(&self) -> i32 {
+        self.verdict.map_or(0, |verdict| verdict.rank())
+    }
+}
+
+/// The moves of a root that the tables hold, the best first.
+pub(super) struct Ranking<'a> {
+    shelf: &'a Shelf,
+    position: game::Position,
+    counts: DrawCounts,
+    moves: Vec<Ranked>,
+}
+
+impl Ranking<'_> {
+    pub fn moves(&self) -> Vec<game::Move> {
+        self.moves.iter().map(|ranked| ranked.played).collect()
+    }
+
+    /// The place after the last move that is as good as the one at `place`.
+    pub fn end_of_equals(&self, place: usize) -> usize {
+        let rank = self.moves[place].rank();
+        self.moves.partition_point(|ranked| ranked.rank() >= rank)
+    }
+
+    /// Whether more time could not buy a better move.
+    pub fn is_settled(&self) -> bool {
+        let best = self.moves[0].verdict;
+        self.end_of_equals(0) == 1 || best.is_some_and(|best| best.sure_end().is_some())
+    }
+
+    /// Puts what the tables know in place of what the search guessed.
+    pub fn amend(&self, line: &mut Line) {
+        let found = self.moves.iter().find(|it| it.played == line.moves[0]);
+        let Some((ranked, verdict)) = found.and_then(|it| Some((it, it.verdict?))) else {
+            return;
+        };
+        let size = match (verdict.certainty, verdict.sure_end()) {
+            (_, Some(plies)) => {
+                let best_play = || self.best_play(ranked.played, plies);
+                line.moves.clone_from(ranked.line.get_or_init(best_play));
+                win_at(plies.into())
+            }
+            (Certainty::Sure, None) => table_win_at(verdict.restart.unwrap_or(0).into()),
+            (Certainty::Doubtful, None) => DOUBTFUL_WIN,
+            (Certainty::Spoilt, None) => SPOILT_WIN,
+        };
+        line.score = verdict.outcome.sign() * size;
+    }
+
+    fn best_play(&self, first: game::Move, plies: u16) -> Vec<game::Move> {
+        let (variant, mut position, mut counts) = (self.shelf.variant, self.position, self.counts);
+        let next = |&played: &game::Move| {
+            let after = position.play(variant, played);
+            (position, counts) = (after, counts.after(variant, &position, played, &after));
+            Some(self.shelf.judge_moves(&position, counts).first()?.0)
+        };
+        std::iter::successors(Some(first), next)
+            .take(plies.into())
+            .collect()
+    }
+}
