@@ -30,6 +30,12 @@ const FAREWELL: Duration = Duration::from_millis(500);
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
+    /// From now on, Ctrl-C and `kill` raise it. A hangup is left alone, or `nohup` would have no effect.
+    pub fn catch_signals(&self) -> io::Result<()> {
+        (signal_hook::consts::TERM_SIGNALS.iter())
+            .try_for_each(|&signal| signal_hook::flag::register(signal, self.0.clone()).map(drop))
+    }
+
     pub fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

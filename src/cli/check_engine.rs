@@ -65,8 +65,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
         clap::Error::raw(ErrorKind::ValueValidation, message + "\n").exit()
     });
     let interrupt = Interrupt::default();
-    let on_signal = interrupt.clone();
-    ctrlc::set_handler(move || on_signal.raise()).context("cannot handle Ctrl-C")?;
+    interrupt.catch_signals().context("cannot handle Ctrl-C")?;
 
     let patience = Duration::from_secs(arguments.timeout.into());
     let mut checkup = Checkup::new(&entrant, variant, patience, &interrupt);

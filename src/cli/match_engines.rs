@@ -163,9 +163,6 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     }
 
     let interrupt = &Interrupt::default();
-    let on_signal = interrupt.clone();
-    ctrlc::set_handler(move || on_signal.raise()).context("cannot handle Ctrl-C")?;
-
     let mut entrants = arguments.entrants.0.clone();
     let introduction = arena::introduce(&mut entrants, conditions, interrupt)?;
     introduction.warnings.iter().for_each(|text| warn(text));
@@ -173,6 +170,8 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     let setup = &Setup::new(&entrants, conditions, format, openings_name, seed);
     let schedule = Schedule::new(setup);
     let (ledger, finished) = Ledger::open(setup, plan, arguments.out.as_deref())?;
+    // Until here there is nothing to report, and a signal may simply end the program.
+    interrupt.catch_signals().context("cannot handle Ctrl-C")?;
 
     let planned = schedule.games(plan);
     let resumed = (finished.iter())
@@ -205,6 +204,8 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     };
     stop_when_complete(&mut audience);
     let missing = (schedule.numbers(plan)).filter(|number| !finished.contains(number));
+    // A late part of a match may spend minutes on the openings before its own.
+    let openings = openings.take_while(|_| !interrupt.is_raised());
     let outcome = runner.run(schedule.fixtures(missing, openings), |report| {
         audience.take(report)?;
         stop_when_complete(&mut audience);

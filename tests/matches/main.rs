@@ -2,9 +2,11 @@
 #![cfg(unix)]
 
 mod games;
+mod mistakes;
 mod reports;
 mod resume;
 mod seeds;
+mod signals;
 
 use std::fs;
 use std::path::PathBuf;
@@ -408,57 +410,4 @@ fn openings_come_from_a_file() {
         fs::write(arena.path("bad"), text).unwrap();
         arena.assert_fails(&[DAMKA, DAMKA], "--openings bad", 1, message);
     }
-}
-
-#[test]
-fn slips_on_the_command_line_are_explained() {
-    for (options, message) in [
-        ("a", "at least two engines"),
-        ("a dame hub", "needs quotes"),
-        ("a --engine cmd=dame hub name=Dame", "needs quotes"),
-        ("a --engine name=b", "needs cmd="),
-        ("a --engine cmd=b nmae=c", "not 'nmae=c'"),
-        ("--engine cmd=a cmd=b", "cmd= twice"),
-        ("a --engine cmd=b nodes=0", "'nodes=0' is no limit"),
-        ("a --engine cmd=b tc=1 depth=2", "second limit"),
-        ("a b --sprt 5,0", "the lower first"),
-        ("a b --sprt 0,5 --alpha 5", "between 0 and 0.5"),
-        ("a b --rounds 3..3", "as in 0..50"),
-        ("a b --adjudicate-win 2,0", "as in 2.5,3"),
-        ("a b --tc 1:30", "[MOVES/]SECONDS[+INC]"),
-        ("a b --tc 1 --depth 2", "cannot be used with"),
-    ] {
-        Arena::new().assert_fails(&[], options, 2, message);
-    }
-}
-
-/// Sends `signal` to a match whose engine hangs, and so would not notice the end of its input.
-fn signal_a_hung_match(arena: &Arena, signal: Signal) -> Output {
-    let runner = arena.spawn(&[DAMKA, &unruly("stall")], "--depth 1 --jobs 1 --json");
-    wait_until("the engine to hang", || {
-        arena.read("started").lines().count() == 3
-    });
-    kill_process(Pid::from_child(&runner), signal).unwrap();
-    runner.wait_with_output().unwrap()
-}
-
-#[test]
-fn an_interrupted_match_reports_and_takes_its_engines_along() {
-    for signal in [Signal::INT, Signal::TERM] {
-        let arena = Arena::new();
-        let output = signal_a_hung_match(&arena, signal);
-        let result: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(
-            (output.status.code(), &result["complete"], &result["faults"]),
-            (Some(1), &json!(false), &no_faults())
-        );
-        arena.assert_no_engine_is_left();
-    }
-}
-
-#[test]
-fn an_engine_and_its_children_die_with_a_killed_runner() {
-    let arena = Arena::new();
-    signal_a_hung_match(&arena, Signal::KILL);
-    arena.assert_no_engine_is_left();
 }

@@ -1,0 +1,25 @@
+//! What users get wrong, and what they are told.
+
+use super::*;
+
+#[test]
+fn slips_on_the_command_line_are_explained() {
+    for (options, message) in [
+        ("a", "at least two engines"),
+        ("a dame hub", "needs quotes"),
+        ("a --engine cmd=dame hub name=Dame", "needs quotes"),
+        ("a --engine name=b", "needs cmd="),
+        ("a --engine cmd=b nmae=c", "not 'nmae=c'"),
+        ("--engine cmd=a cmd=b", "cmd= twice"),
+        ("a --engine cmd=b nodes=0", "'nodes=0' is no limit"),
+        ("a --engine cmd=b tc=1 depth=2", "second limit"),
+        ("a b --sprt 5,0", "the lower first"),
+        ("a b --sprt 0,5 --alpha 5", "between 0 and 0.5"),
+        ("a b --rounds 3..3", "as in 0..50"),
+        ("a b --adjudicate-win 2,0", "as in 2.5,3"),
+        ("a b --tc 1:30", "[MOVES/]SECONDS[+INC]"),
+        ("a b --tc 1 --depth 2", "cannot be used with"),
+    ] {
+        Arena::new().assert_fails(&[], options, 2, message);
+    }
+}
