@@ -24,6 +24,10 @@ pub enum FolderError {
         "{0} holds the games of another match, which differs in {1}; to start anew, choose another folder"
     )]
     Changed(PathBuf, String),
+    #[error(
+        "{0} was begun by a damka that makes other openings (see game {1}); go on with that damka, or choose another folder"
+    )]
+    Openings(PathBuf, u64),
     #[error("{0} is in use by a match that is still running")]
     Busy(PathBuf),
     #[error("cannot write {0}: {1}")]

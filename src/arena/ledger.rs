@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::folder::FolderError;
 use super::journal::Entry;
-use super::{Folder, Plan, PlayedGame, Schedule, Setup, Standings};
+use super::{Folder, Openings, Plan, PlayedGame, Schedule, Setup, Standings};
 
 pub struct Ledger<'a> {
     setup: &'a Setup,
@@ -24,11 +24,13 @@ impl<'a> Ledger<'a> {
     pub fn open(
         setup: &'a Setup,
         plan: &Plan,
+        openings: &mut Openings,
         path: Option<&Path>,
     ) -> Result<(Self, HashSet<u64>), FolderError> {
         let mut standings = Standings::new(plan.sprt);
         standings.begin(setup);
-        let due: Box<dyn Iterator<Item = u64>> = Box::new(Schedule::new(setup).numbers(plan));
+        let schedule = Schedule::new(setup);
+        let due: Box<dyn Iterator<Item = u64>> = Box::new(schedule.numbers(plan));
         let mut ledger = Self {
             setup,
             folder: None,
@@ -43,7 +45,13 @@ impl<'a> Ledger<'a> {
             for stored in &archive.matches {
                 finished.extend(stored.games.keys());
                 for played in archive.games(stored) {
-                    ledger.queue(played?)?;
+                    let played = played?;
+                    // Generated openings change with the evaluation, which the setup does not show.
+                    let round = schedule.seating(played.number).round;
+                    if !played.began_with(openings.peek(round as usize)) {
+                        return Err(FolderError::Openings(path.to_owned(), played.number + 1));
+                    }
+                    ledger.queue(played)?;
                 }
             }
             ledger.folder.iter_mut().try_for_each(Folder::publish)?;

@@ -103,6 +103,10 @@ impl Ending {
 }
 
 impl PlayedGame {
+    pub fn began_with(&self, opening: &Game) -> bool {
+        self.start == opening.rewound().row_fen().to_string() && self.opening == hub_moves(opening)
+    }
+
     /// The game as it was handed to the engines.
     pub fn replay_opening(&self, variant: &'static Variant) -> Result<Game, String> {
         self.replay_moves(variant, &self.opening)

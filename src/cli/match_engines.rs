@@ -154,7 +154,7 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let (conditions, plan) = (&arguments.conditions(variant), &arguments.plan()?);
-    let (openings, openings_name) = arguments.openings.open(variant, arguments.seed)?;
+    let (mut openings, openings_name) = arguments.openings.open(variant, arguments.seed)?;
     let (supply, needed) = (openings.supply(), plan.rounds_needed());
     if let Some((supply, needed)) = supply.zip(needed).filter(|(has, needs)| has < needs) {
         warn(&format!(
@@ -169,7 +169,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     let (format, seed) = (arguments.format(), arguments.seed);
     let setup = &Setup::new(&entrants, conditions, format, openings_name, seed);
     let schedule = Schedule::new(setup);
-    let (ledger, finished) = Ledger::open(setup, plan, arguments.out.as_deref())?;
+    let (ledger, finished) = Ledger::open(setup, plan, &mut openings, arguments.out.as_deref())?;
     // Until here there is nothing to report, and a signal may simply end the program.
     interrupt.catch_signals().context("cannot handle Ctrl-C")?;
 

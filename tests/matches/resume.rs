@@ -114,6 +114,20 @@ fn another_match_is_refused_with_the_difference() {
 }
 
 #[test]
+fn a_match_does_not_go_on_with_openings_that_have_changed() {
+    let arena = Arena::new();
+    // As another evaluation would have made them.
+    fs::write(arena.path("list"), "32-28").unwrap();
+    let options = "--depth 1 --out out";
+    arena.result(
+        &[DAMKA; 2],
+        &format!("{options} --games 1 --prepared-openings list"),
+    );
+    arena.assert_fails(&[DAMKA; 2], options, 1, "makes other openings (see game 1)");
+    assert_eq!(tags(&arena.read("out/games.pdn"), "Round"), ["1"]);
+}
+
+#[test]
 fn a_rebuilt_engine_is_another_engine() {
     let arena = Arena::new();
     let install = |build: &str| {

@@ -4,7 +4,7 @@ mod ballots;
 mod generator;
 mod list;
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -17,7 +17,11 @@ use generator::{Balance, Generator};
 use list::ListError;
 
 /// An endless supply, the same for the same seed.
-pub struct Openings(Source);
+pub struct Openings {
+    source: Source,
+    /// Looked at, but not dealt yet.
+    ahead: VecDeque<Game>,
+}
 
 enum Source {
     Generated(Box<Generator>),
@@ -25,6 +29,13 @@ enum Source {
 }
 
 impl Openings {
+    fn new(source: Source) -> Self {
+        Self {
+            source,
+            ahead: VecDeque::new(),
+        }
+    }
+
     /// Distinct, roughly level positions, a few random moves from the start.
     pub fn generated(variant: &'static Variant, seed: u64) -> Result<Self, AllocationError> {
         Self::endless(variant, Balance::Level, seed)
@@ -41,7 +52,7 @@ impl Openings {
         seed: u64,
     ) -> Result<Self, AllocationError> {
         Generator::new(variant, balance, seed)
-            .map(|generator| Self(Source::Generated(Box::new(generator))))
+            .map(|generator| Self::new(Source::Generated(Box::new(generator))))
     }
 
     /// Only English draughts has ballots.
@@ -76,7 +87,7 @@ impl Openings {
         if let Some(seed) = shuffle_seed {
             games.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         }
-        Self(Source::Listed { games, dealt: 0 })
+        Self::new(Source::Listed { games, dealt: 0 })
     }
 
     /// The first line of a list that is to keep its order under `seed`.
@@ -91,10 +102,18 @@ impl Openings {
 
     /// How many there are before they repeat, if they do.
     pub fn supply(&self) -> Option<u64> {
-        match &self.0 {
+        match &self.source {
             Source::Generated(_) => None,
             Source::Listed { games, .. } => Some(games.len() as u64),
         }
+    }
+
+    /// The opening that will be dealt after `others` more.
+    pub fn peek(&mut self, others: usize) -> &Game {
+        while self.ahead.len() <= others {
+            self.ahead.push_back(self.source.next_opening());
+        }
+        &self.ahead[others]
     }
 }
 
@@ -102,13 +121,19 @@ impl Iterator for Openings {
     type Item = Game;
 
     fn next(&mut self) -> Option<Game> {
-        Some(match &mut self.0 {
-            Source::Generated(generator) => generator.next_opening(),
-            Source::Listed { games, dealt } => {
+        (self.ahead.pop_front()).or_else(|| Some(self.source.next_opening()))
+    }
+}
+
+impl Source {
+    fn next_opening(&mut self) -> Game {
+        match self {
+            Self::Generated(generator) => generator.next_opening(),
+            Self::Listed { games, dealt } => {
                 *dealt += 1;
                 games[(*dealt - 1) % games.len()].clone()
             }
-        })
+        }
     }
 }
 
