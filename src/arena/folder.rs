@@ -103,6 +103,16 @@ impl Folder {
         &self.games.path
     }
 
+    /// Whether `path` leads to one of its published files.
+    pub fn holds(&self, path: &Path) -> bool {
+        let real = |path: &Path| path.canonicalize().ok();
+        real(path).is_some_and(|path| {
+            [&self.journal, &self.games]
+                .iter()
+                .any(|own| real(&own.path).as_ref() == Some(&path))
+        })
+    }
+
     /// The games that follow belong to this match.
     pub fn begin(&mut self, setup: &Setup, plan: &Plan) -> Result<(), FolderError> {
         self.note(&Entry::Match(setup.clone()))?;

@@ -170,6 +170,10 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     let setup = &Setup::new(&entrants, conditions, format, openings_name, seed);
     let schedule = Schedule::new(setup);
     let (ledger, finished) = Ledger::open(setup, plan, &mut openings, arguments.out.as_deref())?;
+    ensure!(
+        !arguments.events.iter().any(|path| ledger.writes_to(path)),
+        "--events needs a file of its own, not one that --out keeps the games in"
+    );
     // Until here there is nothing to report, and a signal may simply end the program.
     interrupt.catch_signals().context("cannot handle Ctrl-C")?;
 

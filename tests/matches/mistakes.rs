@@ -23,3 +23,14 @@ fn slips_on_the_command_line_are_explained() {
         Arena::new().assert_fails(&[], options, 2, message);
     }
 }
+
+#[test]
+fn events_do_not_go_into_the_journal() {
+    let (arena, options) = (Arena::new(), "--depth 1 --games 1 --out out");
+    arena.result(&[DAMKA; 2], options);
+    for file in ["./out/journal.jsonl", "out/games.pdn"] {
+        let options = format!("{options} --events {file}");
+        arena.assert_fails(&[DAMKA; 2], &options, 1, "a file of its own");
+    }
+    assert_eq!(arena.report("out")["games"], 1);
+}
