@@ -142,6 +142,11 @@ fn an_engine_that_cannot_be_used_fails_at_once() {
     for (arguments, cause) in [
         (&["./no-such-engine"][..], "cannot start"),
         (&["--engine", "cmd=sh -c 'pwd >&2'", "dir=/"], "it said: /"),
+        (&["false"], "try \"false hub\""),
+        (
+            &[DAMKA, "option.threads=0"],
+            "skipped: its option threads takes",
+        ),
     ] {
         let output = run(&[&["check-engine"], arguments].concat());
         assert_eq!(output.code, Some(1));

@@ -1,5 +1,6 @@
 //! An engine as the user describes it.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -98,7 +99,11 @@ impl Entrant {
     }
 
     /// A relative program is looked for in the engine's folder, and a bare name first on the `PATH`.
-    pub(super) fn launcher(&self) -> std::io::Result<Command> {
+    pub(super) fn launcher(&self) -> io::Result<Command> {
+        if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
+            let cause = format!("there is no folder {}", folder.display());
+            return Err(io::Error::other(cause));
+        }
         let program = expand_home(&self.words[0]);
         let in_folder = self
             .folder
@@ -109,6 +114,9 @@ impl Entrant {
             |paths| std::env::split_paths(&paths).any(|folder| folder.join(&program).is_file());
         let is_local = program.components().count() > 1
             || (in_folder.is_file() && !std::env::var_os("PATH").is_some_and(on_path));
+        if in_folder.is_dir() && !std::env::var_os("PATH").is_some_and(on_path) {
+            return Err(io::Error::other("it is a folder, not a program"));
+        }
         let mut command = Command::new(if is_local {
             std::path::absolute(in_folder)?
         } else {
@@ -119,6 +127,21 @@ impl Entrant {
             command.current_dir(folder);
         }
         Ok(command)
+    }
+
+    /// Adds the likely mistake to the reason why it did not answer `hub`.
+    pub(super) fn with_advice(&self, cause: String, has_run: bool) -> String {
+        let is_for_shell = |word: &String| {
+            ["&&", "|"].contains(&word.as_str()) || word.starts_with('>') || word.starts_with("2>")
+        };
+        if self.words.iter().any(is_for_shell) {
+            cause + "; the command is not run by a shell; use dir=FOLDER, or sh -c '...'"
+        } else if has_run && self.words.len() == 1 {
+            let command = &self.command;
+            format!("{cause} (if it speaks Hub only when told to, try \"{command} hub\")")
+        } else {
+            cause
+        }
     }
 
     /// The value that the user gave an option.

@@ -59,7 +59,8 @@ impl Player {
         let process = entrant
             .launcher()
             .and_then(|command| Process::spawn(command, sort, interrupt));
-        let process = process.map_err(|error| failure(error.to_string()))?;
+        let process =
+            process.map_err(|error| failure(entrant.with_advice(error.to_string(), false)))?;
         let mut player = Self {
             process,
             id: Id::default(),
@@ -72,7 +73,7 @@ impl Player {
         player.send([Command::Hub]);
         player
             .handshake("wait", GREETING.min(conditions.timeout))
-            .map_err(failure)?;
+            .map_err(|cause| failure(entrant.with_advice(cause, true)))?;
         let settings = player.settings(entrant, conditions).map_err(failure)?;
         let ponder = settings.iter().rfind(|(name, _)| name == "ponder");
         player.may_ponder = ponder.is_some_and(|(_, value)| value == "true");
@@ -91,6 +92,10 @@ impl Player {
     /// What the engine calls itself.
     pub fn name(&self) -> String {
         printable(&self.id.name)
+    }
+
+    pub fn params(&self) -> &[Param] {
+        &self.params
     }
 
     pub fn param(&self, name: &str) -> Option<&Param> {
@@ -145,12 +150,7 @@ impl Player {
         }
         settings.extend(self.seed_setting(entrant, conditions.seed));
         for (name, value) in &entrant.options {
-            if let Some(wanted) = self
-                .param(name)
-                .and_then(|param| mismatch(&param.kind, value))
-            {
-                return Err(format!("its option {name} takes {wanted}, not '{value}'"));
-            }
+            check_option(&self.params, name, value)?;
             settings.push((name.clone(), value.clone()));
         }
         Ok(settings)
@@ -385,6 +385,15 @@ fn sort(line: &str) -> Use {
 fn is_best_line(info: &str) -> bool {
     let is_first = |rank: &str| rank.split(' ').next() == Some("1");
     info.contains(" score=") && (info.split_once(" line=")).is_none_or(|(_, rank)| is_first(rank))
+}
+
+/// Refuses a value that the engine has declared it does not take.
+pub fn check_option(params: &[Param], name: &str, value: &str) -> Result<(), String> {
+    let param = params.iter().find(|param| param.name == name);
+    match param.and_then(|param| mismatch(&param.kind, value)) {
+        Some(wanted) => Err(format!("its option {name} takes {wanted}, not '{value}'")),
+        None => Ok(()),
+    }
 }
 
 /// What a parameter takes, if `value` is not among it.

@@ -6,9 +6,11 @@ use std::thread;
 
 use super::entrant::name_apart;
 use super::player::{Player, StartError};
+use super::process::printable;
 use super::referee::{self, Spectator};
 use super::schedule::Fixture;
 use super::{Conditions, Entrant, Event, Interrupt, PlayedGame, seeding};
+use crate::rules::Variant;
 
 /// Beyond this, a slow observer holds up the games, between moves and so off the clock.
 const MOST_QUEUED_REPORTS: usize = 1024;
@@ -37,19 +39,7 @@ pub fn introduce(
     for entrant in entrants.iter() {
         let player = Player::start(entrant, conditions, interrupt)?;
         announced.push(player.name());
-        let engine = entrant.description();
-        // Turning off a book that is not there does no harm.
-        let unknown = entrant.options.iter().filter(|(name, value)| {
-            player.param(name).is_none() && (name != "book" || value != "false")
-        });
-        warnings.extend(
-            unknown.map(|(name, _)| format!("the engine {engine} declares no option '{name}'")),
-        );
-        if conditions.ponder && player.param("ponder").is_none() {
-            warnings.push(format!(
-                "the engine {engine} declares no option 'ponder', so it will not ponder"
-            ));
-        }
+        warnings.extend(doubts(entrant, &player, conditions));
         let count = (entrant.option("threads"))
             .or_else(|| Some(&player.param("threads")?.value))
             .and_then(|count| count.parse::<u16>().ok());
@@ -62,6 +52,41 @@ pub fn introduce(
         warnings,
         threads: threads.iter().rev().take(at_once).sum(),
     })
+}
+
+/// Settings that probably do not do what was meant.
+fn doubts(entrant: &Entrant, player: &Player, conditions: &Conditions) -> Vec<String> {
+    let mut doubts = Vec::new();
+    for (name, value) in &entrant.options {
+        // Turning off a book that is not there does no harm.
+        if player.param(name).is_none() && (name != "book" || value != "false") {
+            let known: Vec<_> = (player.params().iter())
+                .map(|it| printable(&it.name))
+                .collect();
+            let others = if known.is_empty() {
+                "nor any other".to_owned()
+            } else {
+                format!("only {}", known.join(", "))
+            };
+            doubts.push(format!("declares no option '{name}', {others}"));
+        }
+    }
+    if let Some(Ok(told)) = entrant.option("variant").map(|name| Variant::named(name))
+        && told != conditions.variant
+    {
+        doubts.push(format!(
+            "is set to {} draughts, but the referee keeps to {}; see --variant",
+            told.name, conditions.variant.name
+        ));
+    }
+    if conditions.ponder && player.param("ponder").is_none() {
+        doubts.push("declares no option 'ponder', so it will not ponder".to_owned());
+    }
+    let engine = entrant.description();
+    doubts
+        .iter()
+        .map(|doubt| format!("the engine {engine} {doubt}"))
+        .collect()
 }
 
 pub struct Runner<'a> {

@@ -85,9 +85,19 @@ fn plain(command: &str) -> Result<Entrant, String> {
     const QUOTES: &str = "a command with arguments needs quotes, as in \"dame hub\" or --engine \"cmd=dame hub\" name=Dame";
     match command {
         "hub" => Err(format!("'hub' stands alone; {QUOTES}")),
+        _ if starts_with_variable(command) => Err(format!(
+            "a command is not run by a shell; to set a variable, write \"env {command}\""
+        )),
         _ if Entrant::is_setting(command) => Err(format!(
             "'{command}' does not follow --engine or its other settings; {QUOTES}"
         )),
         _ => Entrant::from_command(command),
     }
+}
+
+/// As in `RUST_LOG=debug ./engine`.
+fn starts_with_variable(command: &str) -> bool {
+    command.split_once('=').is_some_and(|(name, rest)| {
+        rest.contains(' ') && name.chars().all(|it| it.is_ascii_uppercase() || it == '_')
+    })
 }

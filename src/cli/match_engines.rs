@@ -16,8 +16,8 @@ use super::match_progress::{Audience, HARM_OF_REPEATS, progress_bar};
 use super::match_summary::{note, warn};
 use super::openings::Choice;
 use crate::arena::{
-    self, Conditions, Format, Interrupt, Ledger, Limit, Plan, Runner, Schedule, Setup, TimeControl,
-    parse_seconds, positive_seconds,
+    self, Adjudication, Conditions, Format, Interrupt, Ledger, Limit, Plan, Runner, Schedule,
+    Setup, TimeControl, parse_seconds, positive_seconds,
 };
 use crate::rules::Variant;
 
@@ -152,8 +152,17 @@ impl Arguments {
     }
 }
 
+/// As the chess runners take them.
+fn seems_in_hundredths(rule: &Adjudication) -> bool {
+    matches!(rule, Adjudication::Win { score, .. } if *score >= 100.0)
+        || matches!(rule, Adjudication::Draw { score, .. } if *score >= 2.0)
+}
+
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let (conditions, plan) = (&arguments.conditions(variant), &arguments.plan()?);
+    if conditions.adjudication.iter().any(seems_in_hundredths) {
+        warn("the scores for adjudication are in men, not in hundredths of a man");
+    }
     let (mut openings, openings_name) = arguments.openings.open(variant, arguments.seed)?;
     let (supply, needed) = (openings.supply(), plan.rounds_needed());
     if let Some((supply, needed)) = supply.zip(needed).filter(|(has, needs)| has < needs) {

@@ -34,3 +34,47 @@ fn events_do_not_go_into_the_journal() {
     }
     assert_eq!(arena.report("out")["games"], 1);
 }
+
+#[test]
+fn a_command_that_does_not_start_gets_its_likely_cause() {
+    let arena = Arena::new();
+    fs::create_dir(arena.path("home")).unwrap();
+    for (engine, status, message) in [
+        (
+            &["--engine", "cmd=sh", "dir=hoem"][..],
+            1,
+            "there is no folder hoem",
+        ),
+        (&["./home"], 1, "it is a folder"),
+        (&["false"], 1, "try \"false hub\""),
+        (&["false 2>/dev/null"], 1, "not run by a shell"),
+        (&["cd home && ./engine"], 1, "not run by a shell"),
+        (&["MY_LOG=1 ./engine"], 2, "\"env MY_LOG=1 ./engine\""),
+    ] {
+        arena.assert_fails(&[&[DAMKA], engine].concat(), "", status, message);
+    }
+}
+
+#[test]
+fn settings_that_cannot_be_meant_get_a_warning() {
+    let (arena, command) = (Arena::new(), format!("cmd={}", unruly("plain")));
+    for (options, warning) in [
+        ("option.hash=16", "no option 'hash', only book, variant"),
+        (
+            "option.variant=english",
+            "the referee keeps to international",
+        ),
+        ("--adjudicate-draw 10", "not in hundredths"),
+        ("--adjudicate-win 300", "not in hundredths"),
+        (
+            "option.variant=normal --adjudicate-win 3 --adjudicate-draw 0.1",
+            "",
+        ),
+    ] {
+        let options = format!("{options} --games 1 --depth 1 --jobs 1 --max-moves 1");
+        let output = arena.run(&[DAMKA, "--engine", &command], &options);
+        let said = stderr(&output);
+        assert!(output.status.success() && said.contains(warning), "{said}");
+        assert_eq!(said.is_empty(), warning.is_empty(), "{said}");
+    }
+}

@@ -8,6 +8,7 @@ use damka_protocol::{
 };
 
 use super::{Finding, Verdict, lines};
+use crate::arena::player::check_option;
 use crate::arena::process::{Process, Silence, Use, printable};
 use crate::arena::{Entrant, Interrupt};
 use crate::game::{Game, Numbering};
@@ -63,7 +64,8 @@ impl Probe {
             .launcher()
             .and_then(|command| Process::spawn(command, |_| Use::Answer, interrupt))
             .map_err(|error| {
-                Halt::Failed(format!("cannot start {}: {error}", entrant.description()))
+                let cause = entrant.with_advice(error.to_string(), false);
+                Halt::Failed(format!("cannot start {}: {cause}", entrant.description()))
             })?;
         Ok(Self {
             process,
@@ -82,7 +84,10 @@ impl Probe {
     /// Sets the variant, turns the book off so that limits matter, and then applies the user's options.
     pub fn handshake(&mut self, entrant: &Entrant) -> Result<(), Halt> {
         self.send("hub");
-        self.await_word("wait")?;
+        self.await_word("wait").map_err(|halt| match halt {
+            Halt::Failed(cause) => Halt::Failed(entrant.with_advice(cause, true)),
+            skipped => skipped,
+        })?;
         let is_ours =
             |value: &&String| Variant::named(value).is_ok_and(|named| named == self.variant);
         let variant = match self.param("variant") {
@@ -107,6 +112,7 @@ impl Probe {
             }
         }
         for (name, value) in &entrant.options {
+            check_option(&self.params, name, value).map_err(Halt::Skipped)?;
             self.set(name, value);
         }
         self.send("init");
