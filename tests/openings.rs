@@ -112,7 +112,7 @@ fn a_printed_list_is_shuffled_by_any_other_seed() {
 
 #[test]
 fn a_list_takes_positions_and_moves_and_drops_repeats() {
-    let file = "\u{feff}# mine\r\n1. 32-28 # popular\r\n\r\n[FEN \"W:W31-35:B1-5\"]\r\n1. 32-28\r\nW:B1-5:W31-35";
+    let file = "\u{feff}# mine\r\n1. 32-28 # popular\r\n\r\n[FEN \"W:W31-35:B1-5\"]\r\n1. 32-28\rW:B1-5:W31-35";
     assert_eq!(
         sorted(read(file, &[])),
         ["32-28", "bbbbb/5/5/5/5/5/wwwww/5/5/5 W 0 1 -"]

@@ -24,9 +24,9 @@ pub fn read(
     bytes: &[u8],
     most_plies: usize,
 ) -> Result<Vec<Game>, ListError> {
-    let text = String::from_utf8_lossy(bytes);
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
     let lines = (1..)
-        .zip(text.trim_start_matches('\u{feff}').lines())
+        .zip(text.trim_start_matches('\u{feff}').split(['\n', '\r']))
         .map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim()));
     let finish = |line, game: Result<Game, String>| {
         let game = game.and_then(|game| shortened(&game, most_plies));
