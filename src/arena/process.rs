@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use signal_hook::consts::{SIGINT, SIGTERM};
+
 use super::platform;
 
 /// Longer lines arrive in pieces.
@@ -32,8 +34,9 @@ pub struct Interrupt(Arc<AtomicBool>);
 impl Interrupt {
     /// From now on, Ctrl-C and `kill` raise it. A hangup is left alone, or `nohup` would have no effect.
     pub fn catch_signals(&self) -> io::Result<()> {
-        (signal_hook::consts::TERM_SIGNALS.iter())
-            .try_for_each(|&signal| signal_hook::flag::register(signal, self.0.clone()).map(drop))
+        [SIGINT, SIGTERM]
+            .into_iter()
+            .try_for_each(|signal| signal_hook::flag::register(signal, self.0.clone()).map(drop))
     }
 
     pub fn raise(&self) {
