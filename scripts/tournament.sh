@@ -128,6 +128,16 @@ trap clean_up EXIT
 trap 'exit 130' INT
 trap 'exit 143' TERM
 
+# Among the options, the runner would take a revision for an engine's command.
+previous=-
+for word in "$@"; do
+    if [ "${previous#-}" = "$previous" ] && [ "${word#-}" = "$word" ] && [ ! -f "$word" ] &&
+        ! type -P "$word" >/dev/null && repo rev-parse --quiet --verify "$word^{commit}" >/dev/null; then
+        die "put the revision '$word' before the options"
+    fi
+    previous=$word
+done
+
 working_tree=$(snapshot)
 if [ ${#revisions[@]} -eq 1 ]; then
     revisions=(. "${revisions[0]}")
