@@ -47,13 +47,15 @@ def split_arguments(
 def relocate(settings: list[str], results: Path) -> tuple[list[str], list[Shipment]]:
     """An engine's arguments for a worker, and the files that they refer to."""
     given = dict(setting.split("=", 1) for setting in settings)
+    if sum(setting.startswith("cmd=") for setting in settings) != 1:
+        raise ClusterError("each --engine needs one cmd=COMMAND")
     ship = given.pop("ship", "true")
     if ship not in ("true", "false"):
         raise ClusterError(f"ship= takes true or false, not '{ship}'")
     if ship == "false":
         kept = [setting for setting in settings if not setting.startswith("ship=")]
         return ["--engine", *kept], []
-    command = given.pop("cmd", "").strip()
+    command = given.pop("cmd").strip()
     try:
         program, *arguments = (
             [command] if os.path.isfile(command) else shlex.split(command)
