@@ -223,6 +223,7 @@ def check_failures(folder: Path) -> None:
     for options, message in (
         ("./absent", "cannot find the program of the engine './absent'"),
         ("--engine cmd=true cmd=false", "needs one cmd="),
+        ("false --gmes 3", "takes --gmes"),
         ("false", "cannot start the engine"),
         ("false --scheduler nonsense://127.0.0.1", "cannot join the cluster"),
     ):

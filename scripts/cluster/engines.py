@@ -1,6 +1,7 @@
 """The engines among the arguments of a match, and how a worker is to start them."""
 
 import os
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -14,10 +15,12 @@ def is_setting(word: str) -> bool:
     return bool(equals) and (key.startswith("option.") or not set(key) & set(" /\\"))
 
 
-def split_arguments(
-    words: list[str], flags_with_values: list[str]
-) -> tuple[list[list[str]], list[str]]:
-    """Each engine as its KEY=VALUE settings, and the options that are left."""
+def split_arguments(words: list[str], usage: str) -> tuple[list[list[str]], list[str]]:
+    """Each engine as its KEY=VALUE settings, and the options that are left.
+
+    `usage` is the help text of `damka match`.
+    """
+    takes_value = dict(re.findall(r"(?m)^ +(?:-\w, )?(--[\w-]+)( <)?", usage))
     engines: list[list[str]] = []
     options: list[str] = []
     in_engine = False
@@ -28,8 +31,10 @@ def split_arguments(
             engines.append([value] if value else [])
             in_engine = True
         elif word.startswith("-"):
+            if flag not in takes_value:
+                raise ClusterError(f"neither this script nor damka match takes {flag}")
             options.append(word)
-            if word in flags_with_values:
+            if takes_value.get(word):
                 options.append(next(remaining, ""))
             in_engine = False
         elif in_engine and is_setting(word):

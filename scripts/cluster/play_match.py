@@ -72,7 +72,7 @@ class Match:
         self.sprt = flags(*SPRT_FLAGS)
 
         usage = output_of(self.runner, "match", "--help")
-        engines, options = split_arguments(rest, re.findall(r"(--[\w-]+) <", usage))
+        engines, options = split_arguments(rest, usage)
         self.shipments = [Shipment(self.runner)]
         # What makes the match. Engines and files of openings appear by their hashes.
         words: list[str] = []
