@@ -23,6 +23,11 @@ impl Pentanomial {
         self.0.iter().sum()
     }
 
+    /// Whether one side has won every game.
+    pub fn is_sweep(&self) -> bool {
+        self.pairs() > 0 && [self.0[0], self.0[4]].contains(&self.pairs())
+    }
+
     /// The mean over all pairs of a function of the pair's score, which runs from 0 to 1.
     pub(super) fn expectation(&self, of: impl Fn(f64) -> f64) -> f64 {
         expectation(self.0.map(|count| count as f64), of) / self.pairs() as f64

@@ -171,7 +171,7 @@ impl Summary<'_> {
             let rating: Option<&Rating> = ratings.get(engine);
             let mut row = vec![
                 format!("{rank} {}", self.name(engine)),
-                rating.map_or("-".to_owned(), |it| format!("{:+.1}", it.elo)),
+                rating.map_or("-".to_owned(), |it| format!("{:+.1}", tenths(it.elo))),
                 (rating.and_then(|it| it.error)).map_or("-".to_owned(), |it| format!("{it:.1}")),
                 format!("{}/{}", engines[engine].points, engines[engine].games),
             ];
@@ -211,6 +211,12 @@ impl fmt::Display for Summary<'_> {
         }
         if self.standings.engines.len() > 2 {
             write_table(f, &self.crosstable())?;
+            if (self.standings.pairings.iter()).any(|pairing| pairing.pentanomial.is_sweep()) {
+                writeln!(
+                    f,
+                    "A pairing won outright may hide a wider gap than these ratings and error bars show."
+                )?;
+            }
         }
         write_table(f, &self.conduct())?;
         self.games_file.map_or(Ok(()), |path| {
@@ -264,6 +270,11 @@ pub fn running_score(standings: &Standings) -> String {
             .map(|_| format!("Elo {}", elo(only))),
     );
     parts.join(", ")
+}
+
+/// Rounded, so that a hair below zero does not print as -0.0.
+fn tenths(figure: f64) -> f64 {
+    (10.0 * figure).round() / 10.0 + 0.0
 }
 
 fn counted(count: u64, noun: &str) -> String {

@@ -117,3 +117,13 @@ fn different_matches_between_the_same_names_add_up() {
     arena.assert_report_fails("first english", "cannot be added up");
     arena.assert_report_fails("first absent", "absent holds no match");
 }
+
+#[test]
+fn a_crosstable_owns_up_to_a_pairing_won_outright() {
+    let doubts = |third: &str| {
+        let output = Arena::new().run(&[DAMKA, DAMKA, third], "--games 2 --depth 1");
+        String::from_utf8_lossy(&output.stdout).contains("may hide a wider gap")
+    };
+    assert!(doubts(&unruly("illegal")));
+    assert!(!doubts(DAMKA));
+}
