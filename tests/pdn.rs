@@ -82,14 +82,60 @@ fn the_variant_comes_from_the_tag_then_the_option_then_the_moves() {
             "{input}"
         );
     }
-    // Russian men would have to capture backwards here.
-    let czech = clean("[FEN \"W:Wd4,Kh2:Bc3\"] 1. h2-b8 *", &[]);
-    assert!(
-        czech.stderr.contains("legal with --variant czech"),
-        "{czech:?}"
-    );
     assert!(cleaned(italian).1.contains("read as italian"));
     assert!(!cleaned("[FEN \"W:W21:B12\"] 1-0").0.contains("GameType"));
+}
+
+#[test]
+fn a_guess_that_another_variant_beats_is_not_written_down() {
+    // Russian men would have to capture backwards in the last two.
+    let input = format!(
+        "1. c3-d4 *\n{}",
+        "[FEN \"W:Wd4,Kh2:Bc3\"] 1. h2-b8 *\n".repeat(2)
+    );
+    let guessed = clean(input, &[]);
+    let advice = guessed.stderr.lines().nth_back(1).unwrap();
+    assert!(
+        advice.ends_with("legal with --variant czech"),
+        "{guessed:?}"
+    );
+    let again = reports(guessed.stdout.join("\n"), &["--variant", "czech"]);
+    let variants: Vec<_> = again.iter().map(|report| &report["variant"]).collect();
+    assert_eq!(variants, ["czech"; 3]);
+}
+
+#[test]
+fn a_variant_given_by_name_gets_the_standard_tag() {
+    for (tags, expected) in [
+        (
+            "[GameType \"International\"]",
+            "[GameType \"20\"]\n[Result \"*\"]",
+        ),
+        (
+            "[Variant \"Frisian\"]",
+            "[Variant \"Frisian\"]\n[Result \"*\"]\n[GameType \"40\"]",
+        ),
+        (
+            "[GameType \"Killer\"]",
+            "[Result \"*\"]\n[Variant \"killer\"]",
+        ),
+        ("[GameType \"96\"]", "[GameType \"96\"]\n[Result \"*\"]"),
+    ] {
+        let (text, _) = cleaned(format!("{tags} 1. 32-28"));
+        assert_eq!(text, format!("{expected}\n\n1. 32-28 *"));
+    }
+}
+
+#[test]
+fn a_draw_is_known_in_every_spelling() {
+    for draw in ["1-1", "1/2-1/2", "½–½", "½", "1/2", "0.5-0.5", "0,5:0,5"] {
+        for game in [
+            format!("[Result \"{draw}\"] 32-28"),
+            format!("32-28 {draw}"),
+        ] {
+            assert!(cleaned(&game).0.contains("[Result \"1-1\"]"), "{game}");
+        }
+    }
 }
 
 #[test]

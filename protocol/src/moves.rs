@@ -126,7 +126,13 @@ pub(crate) fn square(input: &str) -> Parsed<'_, SquareName> {
 fn algebraic(input: &str) -> Parsed<'_, SquareName> {
     // The widest board has twelve files, which leaves `x` free to mean a capture.
     let letter = satisfy(|letter| matches!(letter, 'a'..='l' | 'A'..='L'));
-    let (rest, (letter, rank)) = (letter, integer::<u8>).parse(input)?;
+    // A Russian keyboard has letters that look the same.
+    let cyrillic = alt((
+        value('a', one_of("аА")),
+        value('c', one_of("сС")),
+        value('e', one_of("еЕ")),
+    ));
+    let (rest, (letter, rank)) = (alt((letter, cyrillic)), integer::<u8>).parse(input)?;
     let file = letter.to_ascii_lowercase() as u8 - b'a';
     match rank.checked_sub(1) {
         Some(rank) => Ok((rest, SquareName::Algebraic { file, rank })),
@@ -151,7 +157,7 @@ pub(crate) fn dash(input: &str) -> Parsed<'_, char> {
 fn separator(input: &str) -> Parsed<'_, Separator> {
     let sign = alt((
         value(Separator::Dash, dash),
-        value(Separator::Cross, one_of("xX×")),
+        value(Separator::Cross, one_of("xX×хХ")),
         value(Separator::Colon, one_of(":")),
     ));
     alt((

@@ -48,6 +48,13 @@ fn old_habits_print_as_strict_pdn() {
         ),
         ("1. 32-28 - 2. - - ½-½", "1. 32-28 {- 2. - -} *"),
         ("1. 2-0 *", "*"),
+        (
+            "1. с3-d4 f6-е5 2. d4хf6 А7-b6",
+            "1. c3-d4 f6-e5 2. d4xf6 a7-b6 *",
+        ),
+        ("11-15, 23-19, 8-11.", "11-15 23-19 8-11 *"),
+        ("1. 3228 0107! 2. 2819", "1. 32-28 1-7! 2. 28-19 *"),
+        ("32-28 0.5-0.5 31-27 0,5 : 0,5", "32-28 *\n31-27 *"),
         ("[Result \"4-6\"] 32-28 4-6", "[Result \"4-6\"]\n\n32-28 *"),
         ("1-10 2-0 1-12 0-0", "1-10 *\n1-12 *"),
         (
@@ -65,6 +72,31 @@ fn old_habits_print_as_strict_pdn() {
     ] {
         assert_eq!(printed(text), format!("{strict}\n"));
         assert_eq!(printed(strict), format!("{strict}\n"));
+    }
+}
+
+#[test]
+fn a_line_ruled_between_games_is_no_game() {
+    let game = "[Round \"1\"]\n\n1. 32-28 *\n";
+    for line in ["---", "==========  ", "______", "————"] {
+        for end in ["2-0\n", "*\n\n", "\n"] {
+            let ruled = format!("{line}\n[Round \"1\"] 1. 32-28 {end}").repeat(2) + line;
+            assert_eq!(printed(&ruled), game.repeat(2), "{ruled}");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_starts_from_the_first_move_is_a_new_game() {
+    for (text, games) in [
+        ("1. 32-28 17-21\n1. 31-27 19-23\n\n1.33-28", 3),
+        ("[Round \"1\"] 1. 32-28 17-21\n1. 31-27", 2),
+        ("1. 32-28\n1. ... 17-21", 1),
+        ("1. 32-28 17-21 (\n1. ... 19-23 28x19\n1. 31-27)", 1),
+        ("1. 32-28 17-21 /FEN \"W:W31:B1\"/\n1. 31-27", 1),
+        ("[FEN \"W:W31:B1\"] 1. 31-27 1-6\n1. 31-26", 1),
+    ] {
+        assert_eq!(read(text).len(), games, "{text}");
     }
 }
 

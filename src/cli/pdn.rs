@@ -83,12 +83,6 @@ impl<W: Write> Cleaner<W> {
                     "note: {file}: read as {} draughts, {}; --variant chooses another",
                     guess.0, guess.1
                 ));
-                if let Some(other) = reader.better_fit() {
-                    tell(format!(
-                        "note: {file}: more of its games are legal with --variant {}",
-                        other.name
-                    ));
-                }
                 announced = Some(guess);
             }
             let warnings = game.warnings.iter().map(|problem| ("warning", problem));
@@ -116,6 +110,13 @@ impl<W: Write> Cleaner<W> {
             }
             self.games += 1;
             self.bad_games += u64::from(game.game.is_err());
+        }
+        // Last, or the errors that it explains would push it off the screen.
+        if let Some(other) = reader.better_fit() {
+            tell(format!(
+                "note: {file}: more of its games are legal with --variant {}",
+                other.name
+            ));
         }
         if number == 0 {
             tell(format!("warning: {file}: there are no games"));

@@ -47,6 +47,7 @@ pub(super) fn read(text: &str) -> (Draft, usize) {
         }
         match token(start) {
             Ok((_, Token::Tag(name, _))) if draft.ends_before(&name, gap) => break,
+            Ok((_, Token::Number(MoveNumber::First(1)))) if draft.starts_again(gap) => break,
             Ok((after, Token::Asterisk)) if gap.is_empty() && draft.goes_on(after) => {
                 draft.game.body.push(FORCED_MOVE);
                 rest = after;
@@ -103,6 +104,17 @@ impl Draft {
         self.in_play || repeated == Some(0) || repeated.is_some() && gap.matches('\n').count() > 1
     }
 
+    /// Whether a line that starts with `1.` is the next game, although this one has had no terminator.
+    /// After one ply it may number the reply, and after a set-up it may be another solution.
+    fn starts_again(&self, gap: &str) -> bool {
+        let is_set_up = |item| matches!(item, &Item::Setup(_));
+        gap.contains('\n')
+            && self.outer.is_empty()
+            && self.game.plies().nth(1).is_some()
+            && self.game.tag("FEN").is_none()
+            && !self.game.body.iter().any(is_set_up)
+    }
+
     /// Whether an asterisk that touches the word before it marks a forced move, rather than the end.
     fn goes_on(&self, after: &str) -> bool {
         matches!(self.game.body.last(), Some(Item::Move(_)))
@@ -146,7 +158,7 @@ impl Draft {
         let (after, word) = token(start).ok()?;
         let apart = gap.matches('\n').count() > 1 && !skip_blanks(after).is_empty();
         match word {
-            Token::Asterisk => {}
+            Token::Asterisk | Token::Punctuation => {}
             Token::Result(result) if [Some("*"), Some(result)].contains(&self.terminator) => {
                 self.terminator = Some(result);
             }
@@ -162,7 +174,9 @@ impl Draft {
     fn add(&mut self, word: Token, offset: usize) {
         self.in_play |= !matches!(
             word,
-            Token::Tag(..) | Token::Item(Item::Comment(_) | Item::LineComment(_))
+            Token::Tag(..)
+                | Token::Punctuation
+                | Token::Item(Item::Comment(_) | Item::LineComment(_))
         );
         self.lost &= !matches!(word, Token::Close | Token::Item(Item::Setup(_)));
         let line = &mut self.game.body;
@@ -177,6 +191,7 @@ impl Draft {
                     self.number = Some(MoveNumber::Second(number));
                 }
             }
+            Token::Punctuation => {}
             Token::Unknown => self.add_unknown_move(),
             Token::Move(_) if self.lost => self.refuse(offset, "a move follows an unknown one"),
             Token::Move(text) => line.push(Item::Move(Ply {

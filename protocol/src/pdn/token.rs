@@ -2,9 +2,9 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_till, take_while1};
+use nom::bytes::complete::{tag, tag_no_case, take_till, take_while_m_n, take_while1};
 use nom::character::complete::{char, multispace1, one_of, space0};
-use nom::combinator::{eof, opt, peek, recognize, value};
+use nom::combinator::{eof, opt, peek, recognize, value, verify};
 use nom::multi::many1_count;
 use nom::sequence::{delimited, preceded};
 
@@ -29,6 +29,8 @@ pub(super) enum Token<'a> {
     Close,
     Asterisk,
     Result(&'static str),
+    /// A comma between moves, or a line ruled between games.
+    Punctuation,
 }
 
 /// Skips white space, and what joining files or saving them under DOS leaves between games.
@@ -67,7 +69,9 @@ pub(super) fn token(input: &str) -> Parsed<'_, Token<'_>> {
         Some('*') => Ok((&input[1..], Token::Asterisk)),
         Some('!' | '?') => mark.map(Token::Mark).parse(input),
         Some('.' | '…') => value(Token::Ellipsis, dots).parse(input),
-        _ => alt((drawn, move_number, unknown_move, any_move)).parse(input),
+        Some(',') => Ok((&input[1..], Token::Punctuation)),
+        Some('0'..='9' | '½') => alt((drawn, move_number, four_digits, any_move)).parse(input),
+        _ => alt((ruled_line, unknown_move, any_move)).parse(input),
     }
 }
 
@@ -142,11 +146,33 @@ fn move_number(input: &str) -> Parsed<'_, Token<'_>> {
 
 fn drawn(input: &str) -> Parsed<'_, Token<'_>> {
     let half = || alt((tag("1/2"), tag("½")));
-    value(
-        Token::Result("1/2-1/2"),
-        (half(), opt((space0, dash, space0, half()))),
-    )
-    .parse(input)
+    let decimal = || alt((tag("0.5"), tag("0,5")));
+    let sign = || (space0, alt((dash, char(':'))), space0);
+    let halves = alt((
+        recognize((half(), opt((sign(), half())))),
+        recognize((decimal(), sign(), decimal())),
+    ));
+    value(Token::Result("1/2-1/2"), halves).parse(input)
+}
+
+/// `3228`, as moves are keyed in from a score sheet.
+fn four_digits(input: &str) -> Parsed<'_, Token<'_>> {
+    let square = || {
+        take_while_m_n(2, 2, |c: char| c.is_ascii_digit())
+            .and_then(integer)
+            .map(SquareName::Number)
+    };
+    let end = peek(alt((multispace1, recognize(one_of("!?,{()*")), eof)));
+    (square(), square(), end)
+        .map(|(from, to, _)| Token::Move(MoveText::new([from, to], Separator::Dash)))
+        .parse(input)
+}
+
+/// Too long to stand for an unknown move.
+fn ruled_line(input: &str) -> Parsed<'_, Token<'_>> {
+    let strokes = verify(many1_count(alt((dash, one_of("=_")))), |&count| count > 2);
+    let end = (space0, peek(alt((tag("\n"), eof))));
+    value(Token::Punctuation, (strokes, end)).parse(input)
 }
 
 fn unknown_move(input: &str) -> Parsed<'_, Token<'_>> {

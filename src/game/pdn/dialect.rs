@@ -49,6 +49,9 @@ impl Dialect {
     }
 
     fn from_game_type(value: &str) -> Option<Self> {
+        if let Ok(variant) = Variant::named(value) {
+            return Some(Self::of(variant));
+        }
         let mut fields = value.split(',').map(str::trim);
         let number = fields.next()?.parse().ok()?;
         let variant = match UNOFFICIAL_TYPES.iter().find(|&&(own, _)| own == number) {
@@ -77,6 +80,19 @@ impl Dialect {
         match self.variant.notation.game_type {
             Some(number) => ("GameType", number.to_string()),
             None => ("Variant", self.variant.name.to_owned()),
+        }
+    }
+
+    /// Names the variant as the standard does, unless a `GameType` already has its number.
+    pub(super) fn label(self, game: &mut GameText) {
+        let is_number = |value: &str| value.trim_start().starts_with(|c: char| c.is_ascii_digit());
+        if !game.tag("GameType").is_some_and(is_number) {
+            let (name, value) = self.tag();
+            if name != "GameType" {
+                game.tags
+                    .retain(|(own, _)| !own.eq_ignore_ascii_case("GameType"));
+            }
+            game.set_tag(name, value);
         }
     }
 
@@ -155,11 +171,16 @@ pub(super) fn is_open(value: &str) -> bool {
 
 /// How the side that starts has fared, on either scale.
 pub(super) fn score(result: &str) -> Option<Ordering> {
-    let (first, second) = result.split_once(['-', '–', '—', ':'])?;
+    let (first, second) = match result.trim() {
+        half @ ("1/2" | "½") => (half, half),
+        both => both.split_once(['-', '–', '—', ':'])?,
+    };
     match (first.trim(), second.trim()) {
         ("1" | "2", "0") => Some(Ordering::Greater),
         ("0", "1" | "2") => Some(Ordering::Less),
-        ("1", "1") | ("1/2", "1/2") | ("½", "½") => Some(Ordering::Equal),
+        ("1" | "1/2" | "½" | "0.5" | "0,5", _) if first.trim() == second.trim() => {
+            Some(Ordering::Equal)
+        }
         _ => None,
     }
 }

@@ -50,6 +50,7 @@ impl PdnGame {
         mut entry: Entry,
         dialect: Result<Dialect, String>,
         variant_source: VariantSource,
+        is_doubtful: bool,
     ) -> Self {
         let mut text = std::mem::take(&mut entry.game);
         let mut warnings = Vec::new();
@@ -61,7 +62,7 @@ impl PdnGame {
             (None, Err(reason)) => Err(problem_in_tag(&entry, "GameType", reason.clone())),
             (None, &Ok(dialect)) => {
                 let mut replay = Replay::new(&entry, dialect, &mut warnings);
-                replay.keeps_positions = variant_source == VariantSource::Default;
+                replay.keeps_positions = is_doubtful;
                 replay.game(&mut text)
             }
         };
@@ -70,15 +71,12 @@ impl PdnGame {
             .as_ref()
             .ok()
             .and_then(|dialect| dialect.result(text.tag("Result").unwrap_or("*")));
-        // With nothing to go on, a guess must not be written into the file as a fact.
-        if let (Ok(dialect), false) = (&dialect, variant_source == VariantSource::Default) {
+        // A doubtful guess must not be written into the file as a fact.
+        if let (Ok(dialect), false) = (&dialect, is_doubtful) {
             if let (Some(result), None) = (result, text.tag("ResultFormat")) {
                 text.set_tag("Result", dialect.result_text(result));
             }
-            if variant_source != VariantSource::Tag {
-                let (name, value) = dialect.tag();
-                text.set_tag(name, value);
-            }
+            dialect.label(&mut text);
         }
         if game.is_err() && entry.terminator.is_none() && entry.fault.is_none() {
             entry.source += "\n*";

@@ -106,7 +106,12 @@ impl<R: Read> PdnReader<R> {
             return Ok(None);
         };
         if let Some(dialect) = Dialect::from_tags(&entry.game) {
-            return Ok(Some(PdnGame::new(entry, dialect, VariantSource::Tag)));
+            return Ok(Some(PdnGame::new(
+                entry,
+                dialect,
+                VariantSource::Tag,
+                false,
+            )));
         }
         let (variant, source) = match self.assumed {
             Some((_, VariantSource::Default)) if is_new && entry.game.plies().next().is_some() => {
@@ -115,7 +120,9 @@ impl<R: Read> PdnReader<R> {
             Some(assumed) => assumed,
             None => self.detect(&entry)?,
         };
-        Ok(Some(PdnGame::new(entry, Ok(Dialect::of(variant)), source)))
+        let is_doubtful = source == VariantSource::Default || self.better_fit.is_some();
+        let dialect = Ok(Dialect::of(variant));
+        Ok(Some(PdnGame::new(entry, dialect, source, is_doubtful)))
     }
 
     fn detect(&mut self, first: &Entry) -> io::Result<(&'static Variant, VariantSource)> {
@@ -132,6 +139,7 @@ impl<R: Read> PdnReader<R> {
         let rate = |variant| (variant, Fitness::of(variant, untagged()));
         let (variant, fitness) = fittest(CANDIDATES.into_iter().flat_map(Variant::named).map(rate));
         let played = untagged().filter(|entry| entry.game.plies().next().is_some());
+        self.better_fit = None;
         if 2 * fitness.legal_games < played.count() {
             let (other, its) = fittest(VARIANTS.iter().map(rate));
             self.better_fit = (its.legal_games > fitness.legal_games).then_some(other);
