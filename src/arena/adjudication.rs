@@ -6,6 +6,7 @@ use damka_protocol::Color;
 use serde::{Deserialize, Serialize};
 
 use super::played::{Ending, Ply};
+use crate::endgame::{Endgames, Material, Outcome};
 use crate::game::Game;
 
 /// A reason to end a game early. The referee tries each of a match's before every move.
@@ -18,11 +19,13 @@ pub enum Adjudication {
     Draw { score: f64, moves: u32, after: u32 },
     /// Each engine has played so many moves.
     Length { moves: u32 },
+    /// At most so many pieces are left, and the endgame tables know the result under the draw counts.
+    Tables { pieces: u32 },
 }
 
 impl Adjudication {
     /// `plies` are the moves of `game` that the engines chose.
-    pub fn judge(&self, game: &Game, plies: &[Ply]) -> Option<Ending> {
+    pub fn judge(&self, game: &Game, plies: &[Ply], endgames: &Endgames) -> Option<Ending> {
         let have_played = |moves: u32| plies.len() / 2 >= moves as usize;
         let (winner, termination) = match *self {
             Self::Win { score, moves } => {
@@ -40,7 +43,16 @@ impl Adjudication {
                 (None, "adjudication by score")
             }
             Self::Length { moves } if have_played(moves) => (None, "adjudication by length"),
-            Self::Draw { .. } | Self::Length { .. } => return None,
+            Self::Tables { pieces } if Material::of(game.position()).pieces() <= pieces => {
+                let shelf = endgames.shelf(game.variant());
+                let winner = match shelf.judge(game.position(), game.counts())?.under_rules()? {
+                    Outcome::Win => Some(game.turn()),
+                    Outcome::Draw => None,
+                    Outcome::Loss => Some(game.turn().opponent()),
+                };
+                (winner, "adjudication by tables")
+            }
+            Self::Draw { .. } | Self::Length { .. } | Self::Tables { .. } => return None,
         };
         Some(Ending::new(winner, termination))
     }
@@ -72,6 +84,7 @@ impl fmt::Display for Adjudication {
                 after,
             } => write!(f, "--adjudicate-draw {score},{moves},{after}"),
             Self::Length { moves } => write!(f, "--max-moves {moves}"),
+            Self::Tables { pieces } => write!(f, "--adjudicate-tables {pieces}"),
         }
     }
 }
@@ -116,7 +129,7 @@ mod tests {
                     time: 0.0,
                 });
             }
-            let ending = rule.judge(&game, &plies);
+            let ending = rule.judge(&game, &plies, &Endgames::new("unused".into(), |_| {}));
             assert_eq!(ending.map(|ending| ending.result), result, "{scores}");
         }
     }

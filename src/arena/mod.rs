@@ -51,10 +51,10 @@ pub use setup::{Participant, Setup, checksum};
 pub use sprt::{Model, Sprt, Trial, Verdict};
 pub use standings::{Faults, Pairing, Standings};
 
+use crate::endgame::Endgames;
 use crate::rules::Variant;
 
 /// What all the games of a match have in common.
-#[derive(Clone, Debug)]
 pub struct Conditions {
     pub variant: &'static Variant,
     /// For engines without one of their own.
@@ -67,4 +67,6 @@ pub struct Conditions {
     /// For engines that play by chance.
     pub seed: u64,
     pub adjudication: Vec<Adjudication>,
+    /// For adjudication; the engines find their own.
+    pub endgames: Endgames,
 }

@@ -113,7 +113,7 @@ impl Referee<'_> {
         match self.game.outcome() {
             Some(outcome) => Some(Ending::new(outcome.winner, outcome.reason.name())),
             None => (self.conditions.adjudication.iter())
-                .find_map(|rule| rule.judge(&self.game, &self.plies)),
+                .find_map(|rule| rule.judge(&self.game, &self.plies, &self.conditions.endgames)),
         }
     }
 

@@ -32,6 +32,10 @@ impl Folder {
         })
     }
 
+    pub fn is_named(&self) -> bool {
+        self.dir.is_some()
+    }
+
     /// The folder may be empty or missing.
     pub fn open(&self) -> Endgames {
         Endgames::new(self.path(), complain)
@@ -49,11 +53,27 @@ impl Folder {
         Ok(endgames)
     }
 
+    pub fn require_pieces(
+        &self,
+        variant: &'static Variant,
+        pieces: u32,
+    ) -> anyhow::Result<Endgames> {
+        let endgames = self.open();
+        ensure!(
+            endgames.shelf(variant).pieces >= pieces,
+            "there are no tables of {pieces} pieces in {}; `damka tables build --pieces {pieces} --variant {}` makes them",
+            endgames.folder().join(variant.name).display(),
+            variant.name
+        );
+        Ok(endgames)
+    }
+
     /// As [`Folder::require`] if the command line names the folder, else as [`Folder::open`].
     pub fn require_if_named(&self, variant: &'static Variant) -> anyhow::Result<Endgames> {
-        match self.dir {
-            Some(_) => self.require(variant),
-            None => Ok(self.open()),
+        if self.is_named() {
+            self.require(variant)
+        } else {
+            Ok(self.open())
         }
     }
 }

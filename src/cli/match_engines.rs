@@ -91,14 +91,14 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn conditions(&self, variant: &'static Variant) -> Conditions {
+    fn conditions(&self, variant: &'static Variant) -> anyhow::Result<Conditions> {
         let limits = [
             self.tc.map(Limit::Clock),
             self.move_time.map(Limit::MoveTime),
             self.nodes.map(Limit::Nodes),
             self.depth.map(Limit::Depth),
         ];
-        Conditions {
+        Ok(Conditions {
             variant,
             limit: limits.into_iter().flatten().next().unwrap_or(DEFAULT_LIMIT),
             margin: Duration::from_secs_f64(self.margin),
@@ -106,7 +106,8 @@ impl Arguments {
             ponder: self.ponder,
             seed: self.seed,
             adjudication: self.adjudication.rules(),
-        }
+            endgames: self.adjudication.endgames(variant)?,
+        })
     }
 
     fn plan(&self) -> anyhow::Result<Plan> {
@@ -159,7 +160,7 @@ fn seems_in_hundredths(rule: &Adjudication) -> bool {
 }
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
-    let (conditions, plan) = (&arguments.conditions(variant), &arguments.plan()?);
+    let (conditions, plan) = (&arguments.conditions(variant)?, &arguments.plan()?);
     if conditions.adjudication.iter().any(seems_in_hundredths) {
         warn("the scores for adjudication are in men, not in hundredths of a man");
     }

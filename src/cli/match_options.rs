@@ -5,7 +5,10 @@ use std::ops::Range;
 use anyhow::ensure;
 use clap::value_parser;
 
+use super::endgames::Folder;
 use crate::arena::{Adjudication, Model, Sprt};
+use crate::endgame::{Endgames, MOST_PIECES};
+use crate::rules::Variant;
 
 const WIN_MOVES: u32 = 3;
 const DRAW_MOVES: u32 = 10;
@@ -63,13 +66,20 @@ pub struct AdjudicationOptions {
     /// Call a draw once each engine has played so many moves
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_moves: Option<u32>,
+    /// Take the result from the endgame tables once at most N pieces are left
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=i64::from(MOST_PIECES)))]
+    adjudicate_tables: Option<u32>,
+    #[command(flatten)]
+    folder: Folder,
 }
 
 impl AdjudicationOptions {
     /// In the order in which they are tried.
     pub fn rules(&self) -> Vec<Adjudication> {
         let length = self.max_moves.map(|moves| Adjudication::Length { moves });
+        let tables = (self.adjudicate_tables).map(|pieces| Adjudication::Tables { pieces });
         [
+            tables,
             self.adjudicate_win.clone(),
             self.adjudicate_draw.clone(),
             length,
@@ -77,6 +87,17 @@ impl AdjudicationOptions {
         .into_iter()
         .flatten()
         .collect()
+    }
+
+    pub fn endgames(&self, variant: &'static Variant) -> anyhow::Result<Endgames> {
+        let Some(pieces) = self.adjudicate_tables else {
+            ensure!(
+                !self.folder.is_named(),
+                "--dir is for --adjudicate-tables; an engine takes option.bb-path=DIR"
+            );
+            return Ok(self.folder.open());
+        };
+        self.folder.require_pieces(variant, pieces)
     }
 }
 

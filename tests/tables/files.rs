@@ -1,0 +1,119 @@
+//! Stored tables: released formats, bad files, and builds that break off.
+
+use std::fs;
+use std::path::Path;
+
+use crate::Tables;
+
+/// Won in 17 plies, and in the table `m-m`.
+const RACE: &str = "W:W31:B4";
+
+#[test]
+fn tables_of_version_1_still_open() {
+    let tables = Tables::empty("international");
+    fs::create_dir(tables.file("")).unwrap();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/tables-1/international");
+    for file in fs::read_dir(sample).unwrap().flatten() {
+        fs::copy(file.path(), tables.file("").join(file.file_name())).unwrap();
+    }
+    assert_eq!(tables.verify().len(), 4);
+    assert_eq!(tables.probe(RACE)["plies"], 17);
+    assert_eq!(tables.build(2).0, 0);
+}
+
+#[test]
+fn a_bad_file_is_named_left_unused_and_built_again() {
+    let tables = Tables::built("international", 2);
+    let path = tables.file("m-m.wdl");
+    let good = fs::read(&path).unwrap();
+    let flipped = |place: usize| {
+        let mut bytes = good.clone();
+        bytes[place] ^= 2;
+        bytes
+    };
+    let other_rules = fs::read(Tables::built("killer", 2).file("m-m.wdl")).unwrap();
+    for (bytes, flaw) in [
+        (Vec::new(), "cut short"),
+        (good[..good.len() - 1].to_vec(), "cut short"),
+        ([&good[..], b"\n"].concat(), "damaged"),
+        (flipped(100), "damaged"),
+        (flipped(good.len() - 60), "damaged"),
+        (flipped(8), "format version 3"),
+        (b"<html>Not found</html>".to_vec(), "not one of damka's"),
+        (fs::read(tables.file("K-m.wdl")).unwrap(), "other material"),
+        (other_rules, "other rules"),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        let is_named = |text: &str| text.contains("m-m.wdl") && text.contains(flaw);
+
+        let message = tables.run(&format!("tables probe {RACE}")).failure(1);
+        assert!(is_named(&message), "{flaw}: {message}");
+        let verified = tables.run("tables verify");
+        assert!(
+            verified.code == Some(1) && is_named(&verified.stderr),
+            "{verified:?}"
+        );
+        let searched = tables.run(&format!("analyse {RACE} --depth 1"));
+        assert!(
+            searched.code == Some(0) && is_named(&searched.stderr),
+            "{searched:?}"
+        );
+        assert!(!searched.stdout.concat().contains("win"), "{searched:?}");
+
+        assert!(is_named(&tables.build(2).1), "{flaw}");
+        assert_eq!(fs::read(&path).unwrap(), good, "{flaw}");
+    }
+}
+
+#[test]
+fn no_changed_byte_is_believed() {
+    let tables = Tables::built("international", 2);
+    let path = tables.file("K-K.wdl");
+    let good = fs::read(&path).unwrap();
+    for place in 0..good.len() {
+        let mut bytes = good.clone();
+        bytes[place] ^= 0x81;
+        fs::write(&path, bytes).unwrap();
+        let message = tables.run("tables probe W:WK1:BK50").failure(1);
+        assert!(message.contains("K-K.wdl"), "byte {place}: {message}");
+    }
+}
+
+#[test]
+fn a_killed_build_goes_on_to_the_same_files() {
+    let (whole, broken) = (Tables::built("english", 4), Tables::empty("english"));
+    let build = broken.start("tables build --pieces 4");
+    for _ in 0..60_000 {
+        if broken.file("KK-K.wdl").exists() {
+            break;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    drop(build);
+    let (written, messages) = broken.build(4);
+    assert!(!messages.contains("warning"), "{messages}");
+    let files: Vec<_> = fs::read_dir(whole.file("")).unwrap().flatten().collect();
+    assert!(
+        written + 12 < files.len() as u64,
+        "{written} were built again"
+    );
+    for file in files {
+        let resumed = broken.file("").join(file.file_name());
+        assert!(
+            fs::read(file.path()).unwrap() == fs::read(resumed).unwrap(),
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_leaves_no_half_table() {
+    let tables = Tables::built("english", 2);
+    let count = || fs::read_dir(tables.file("")).unwrap().count();
+    let before = count();
+    std::os::unix::fs::symlink("/dev/full", tables.file("unfinished")).unwrap();
+    let message = tables.run("tables build --pieces 3").failure(1);
+    assert!(message.contains("No space left"), "{message}");
+    assert_eq!(count(), before);
+}
