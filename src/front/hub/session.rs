@@ -1,5 +1,7 @@
 //! The commands that are taken in order.
 
+use std::time::Duration;
+
 use damka_protocol::{Command, GameResult, GoMode, Id, Info, Level, PositionRequest, Reply};
 
 use super::input::{Searches, Task};
@@ -11,6 +13,9 @@ use crate::rules::Variant;
 
 /// Seconds for a `go think` that no `level` has preceded.
 const DEFAULT_MOVE_TIME: f64 = 1.0;
+/// On the clock, iterations that end sooner are not reported: each line wakes the client, and in fast
+/// games that costs both sides more than the first ten iterations do.
+const EARLY: Duration = Duration::from_millis(20);
 const NO_MOVE: Reply = Reply::Done {
     best: None,
     ponder: None,
@@ -162,10 +167,19 @@ impl<'a> Session<'a> {
             lines,
             control,
         };
-        let mut show = |report: &Report| send_info(game, numbering, report, lines > 1);
+        let hurried = purpose == Purpose::Play && request.limits.is_timed();
+        let is_early = |report: &Report| hurried && report.time < EARLY;
+        let mut show = |report: &Report| {
+            if !is_early(report) {
+                send_info(game, numbering, report, lines > 1);
+            }
+        };
         let Some(report) = self.parameters.engine.search(&request, &mut show) else {
             return NO_MOVE;
         };
+        if is_early(&report) {
+            send_info(game, numbering, &report, lines > 1);
+        }
         let mut line = report.lines[0]
             .moves
             .iter()
