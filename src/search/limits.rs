@@ -30,7 +30,7 @@ impl Limits {
 }
 
 /// Seconds never planned for, which cover the way to the client and back and a busy machine.
-const RESERVE: f64 = 0.05;
+const RESERVE: f64 = 0.15;
 /// The moves still to be played, when the board is empty and when it is full.
 const HORIZON: (f64, f64) = (12.0, 30.0);
 const INCREMENT_SHARE: f64 = 0.8;
@@ -119,7 +119,7 @@ mod tests {
 
     #[test]
     fn the_increment_is_spent_before_the_move() {
-        assert!(budget(-0.7, 1.0, None).target > 0.1);
+        assert!(budget(-0.6, 1.0, None).target > 0.1);
     }
 
     #[test]
