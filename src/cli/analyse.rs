@@ -48,7 +48,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_TABLE_SIZE, value_parser = within(TABLE_SIZES))]
     tt_size: u32,
     /// Use endgame tables for at most N pieces
-    #[arg(long, value_name = "N", default_value_t = *ENDGAME_PIECES.end(), value_parser = within(ENDGAME_PIECES))]
+    #[arg(long, value_name = "N", default_value_t = *ENDGAME_PIECES.end())]
     bb_size: u32,
     #[command(flatten)]
     folder: Folder,

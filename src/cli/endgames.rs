@@ -41,14 +41,23 @@ impl Folder {
         Endgames::new(self.path(), complain)
     }
 
+    /// The command that builds or repairs tables here.
+    pub fn build_command(&self, variant: &Variant, pieces: u32) -> String {
+        let dir = self.dir.as_ref().map(|dir| dir.to_string_lossy());
+        let dir = dir.as_deref().and_then(|dir| shlex::try_quote(dir).ok());
+        let dir = dir.map_or(String::new(), |dir| format!(" --dir {dir}"));
+        let name = variant.name;
+        format!("`damka tables build --pieces {pieces} --variant {name}{dir}`")
+    }
+
     /// For work that makes no sense without tables.
     pub fn require(&self, variant: &'static Variant) -> anyhow::Result<Endgames> {
         let endgames = self.open();
         ensure!(
             endgames.shelf(variant).pieces > 0,
-            "there are no tables in {}; `damka tables build --pieces 4 --variant {}` makes some",
+            "there are no tables in {}; {} makes some",
             endgames.folder().join(variant.name).display(),
-            variant.name
+            self.build_command(variant, 4)
         );
         Ok(endgames)
     }
@@ -61,9 +70,9 @@ impl Folder {
         let endgames = self.open();
         ensure!(
             endgames.shelf(variant).pieces >= pieces,
-            "there are no tables of {pieces} pieces in {}; `damka tables build --pieces {pieces} --variant {}` makes them",
+            "there are no tables of {pieces} pieces in {}; {} makes them",
             endgames.folder().join(variant.name).display(),
-            variant.name
+            self.build_command(variant, pieces)
         );
         Ok(endgames)
     }

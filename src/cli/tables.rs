@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::value_parser;
 use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
@@ -104,6 +104,8 @@ fn build(arguments: &Build, variant: &'static Variant) -> anyhow::Result<()> {
         });
         (forecast, json)
     } else {
+        #[cfg(target_os = "linux")]
+        require_memory(estimate.memory_bytes)?;
         if !plan.is_empty() {
             writeln!(io::stderr(), "{forecast}")?;
         }
@@ -123,6 +125,20 @@ fn build(arguments: &Build, variant: &'static Variant) -> anyhow::Result<()> {
         (text, json)
     };
     print(arguments.json, &json, &text)
+}
+
+/// Otherwise the system would end the build, after hours of work.
+#[cfg(target_os = "linux")]
+fn require_memory(bytes: u64) -> anyhow::Result<()> {
+    let system = rustix::system::sysinfo();
+    let total = (system.totalram as f64 + system.totalswap as f64) * f64::from(system.mem_unit);
+    ensure!(
+        bytes as f64 <= total,
+        "these tables take about {} of memory to build, and this machine has {}; ask for fewer pieces",
+        DecimalBytes(bytes),
+        DecimalBytes(total as u64)
+    );
+    Ok(())
 }
 
 pub(super) fn print(as_json: bool, json: &Value, text: &str) -> anyhow::Result<()> {
@@ -172,9 +188,11 @@ fn verify(folder: &Folder, json: bool, variant: &'static Variant) -> anyhow::Res
         wrong == 0,
         "{wrong} values are wrong; delete the tables and build them again"
     );
-    (inspection.bad_files.is_empty().then_some(())).context(
-        "the files above, and the tables that need them, were not verified; `damka tables build` replaces them",
-    )?;
+    ensure!(
+        inspection.bad_files.is_empty(),
+        "the files above, and the tables that need them, were not verified; {} replaces them",
+        folder.build_command(variant, endgames.shelf(variant).pieces)
+    );
     Ok(writeln!(
         io::stderr(),
         "Every value follows from its moves."

@@ -21,7 +21,11 @@ pub fn probe(
     positions.each(variant, |game| {
         let verdict = shelf.judge(game.position(), game.counts());
         if verdict.is_none() {
-            ensure!(positions.are_piped(), "{}", why_unknown(shelf, game));
+            ensure!(
+                positions.are_piped(),
+                "{}",
+                why_unknown(folder, shelf, game)
+            );
             unknown += 1;
         }
         let mut json = as_json(verdict);
@@ -43,8 +47,8 @@ pub fn probe(
         }
         json["moves"] = moves.into();
         if verdict.is_none() {
-            json["error"] = why_unknown(shelf, game).into();
-            text += &format!(" ({})", why_unknown(shelf, game));
+            json["error"] = why_unknown(folder, shelf, game).into();
+            text += &format!(" ({})", why_unknown(folder, shelf, game));
         }
         print(positions.json, &json, &text)
     })?;
@@ -55,7 +59,7 @@ pub fn probe(
     Ok(())
 }
 
-fn why_unknown(shelf: &Shelf, game: &Game) -> String {
+fn why_unknown(folder: &Folder, shelf: &Shelf, game: &Game) -> String {
     let material = Material::of(game.position());
     let (pieces, most) = (material.pieces(), shelf.pieces);
     if pieces > most {
@@ -64,7 +68,8 @@ fn why_unknown(shelf: &Shelf, game: &Game) -> String {
         "the value may depend on the limit on king moves, which the tables leave out".to_owned()
     } else {
         format!(
-            "a table that {material} needs is missing or cannot be used; `damka tables build --pieces {pieces}` makes it"
+            "a table that {material} needs is missing or cannot be used; {} makes it",
+            folder.build_command(shelf.variant, pieces)
         )
     }
 }

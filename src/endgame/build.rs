@@ -41,8 +41,6 @@ pub struct Plan<'a> {
     steps: Vec<(Material, Measure)>,
     /// Files that are there but will be replaced.
     pub bad_files: Vec<BadFile>,
-    /// Held until the build ends, however it does.
-    _lock: File,
 }
 
 pub struct Estimate {
@@ -72,7 +70,6 @@ impl<'a> Plan<'a> {
             ranks,
             steps: Vec::new(),
             bad_files: Vec::new(),
-            _lock: lock(&folder.join(variant.name))?,
         };
         for material in materials {
             if plan.lacks(material, Measure::Outcome) | plan.lacks(material, Measure::Restart) {
@@ -145,6 +142,8 @@ impl<'a> Plan<'a> {
         &self,
         progress: &mut dyn FnMut(Material, f64),
     ) -> Result<(usize, usize), BuildError> {
+        // Held until the build ends, however it does.
+        let _lock = lock(&self.folder.join(self.variant.name))?;
         let total: f64 = self.steps.iter().map(|&step| self.cost(step).0).sum();
         let (mut done, mut sizes) = (0.0, Vec::new());
         for alike in self.steps.chunk_by(|first, second| first.1 == second.1) {

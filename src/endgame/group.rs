@@ -10,7 +10,7 @@ use super::unpacked::Unpacked;
 use super::value::{Measure, Outcome, Value};
 use crate::rules::{
     Bits, Capturers, DrawCounts, Move, MoveStack, Position, Rules, Square, each_man_step,
-    king_reach,
+    holds_long_diagonal, king_reach,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -244,6 +244,11 @@ impl<'a, R: Rules> Workspace<'a, R> {
                 let reply = enemy.entries[start + offset].value();
                 match self.limit_after_advance {
                     Some(limit) => reply.before_restart(limit),
+                    None if self.counts_diagonal(position)
+                        && !variant.board.long_diagonal.has(to) =>
+                    {
+                        reply.before_diagonal_ply()
+                    }
                     None => reply.a_ply_earlier(),
                 }
             } else {
@@ -267,6 +272,15 @@ impl<'a, R: Rules> Workspace<'a, R> {
             best = Value::stuck(variant);
         }
         stored(best, open as u8)
+    }
+
+    /// Whether the count for the long diagonal takes each move that neither enters nor leaves it.
+    #[inline(always)]
+    fn counts_diagonal(&self, position: &Position<R::Bits>) -> bool {
+        let variant = self.rules.variant();
+        variant.draws.long_diagonal_plies.is_some()
+            && self.known.measure == Measure::Restart
+            && holds_long_diagonal(variant, position)
     }
 
     #[inline(always)]
@@ -298,7 +312,7 @@ impl<'a, R: Rules> Workspace<'a, R> {
                     let value = self.halves[mover].cells[index as usize].value;
                     // A win is queued again when a quicker one turns up.
                     if usize::from(value.plies()) == plies && matters(value) {
-                        self.pass_back(mover, group, index, value.a_ply_earlier());
+                        self.pass_back(mover, group, index, value);
                     }
                 }
             }
@@ -306,9 +320,9 @@ impl<'a, R: Rules> Workspace<'a, R> {
         }
     }
 
-    /// Tells each position that leads to a cell by a move within the group that this move gives `value`.
+    /// Tells each position that leads to a cell by a move within the group that the cell has `reply`.
     #[inline(always)]
-    fn pass_back(&mut self, mover: usize, group: [&Formation; 2], index: u32, value: Value) {
+    fn pass_back(&mut self, mover: usize, group: [&Formation; 2], index: u32, reply: Value) {
         let (variant, ranks) = (self.rules.variant(), &self.known.ranks);
         let (own, enemy) = (&self.sides[mover].army, &self.sides[1 - mover].army);
         let layout = self.halves[mover].layout;
@@ -324,14 +338,26 @@ impl<'a, R: Rules> Workspace<'a, R> {
             enemy.men[group[1 - mover][enemy_men]],
             enemy.kings[enemy_kings],
         );
-        let occupied = men | kings | own.men[group[mover][own_men]] | own.kings[own_kings];
-        let empty = R::Bits::narrow(variant.board.squares) ^ occupied;
+        let position = Position {
+            own: own.men[group[mover][own_men]] | own.kings[own_kings],
+            enemy: men | kings,
+            kings: kings | own.kings[own_kings],
+            turn: own.color,
+            king_runs: Default::default(),
+        };
+        let (empty, value) = (position.empty(variant), reply.a_ply_earlier());
+        let (is_held, diagonal) = (self.counts_diagonal(&position), variant.board.long_diagonal);
 
         let earlier = &mut self.halves[1 - mover];
         let row = earlier.layout.start(enemy_men, own_men) + earlier.layout.offset(0, own_kings);
         for king in kings.squares() {
             let completions = enemy.completions(ranks, kings ^ R::Bits::of(king));
             for from in king_reach(variant, king, empty).squares() {
+                let value = if is_held && diagonal.has(from) == diagonal.has(king) {
+                    reply.before_diagonal_ply()
+                } else {
+                    value
+                };
                 earlier.learn(row + completions[from.index()] as usize, value);
             }
         }

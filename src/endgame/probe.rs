@@ -56,8 +56,7 @@ impl Verdict {
             .filter(|_| self.certainty == Certainty::Sure && self.end_is_in_reach)
     }
 
-    /// Greater for the better of two moves. A side that always plays a best one wins every sure win,
-    /// because either the end or a restart comes nearer with each move.
+    /// Greater for the better of two moves. A best one keeps a sure win sure.
     pub fn rank(&self) -> i32 {
         const BAND: i32 = 1 << 12;
         let (band, plies) = match (self.certainty, self.sure_end()) {
@@ -126,7 +125,9 @@ impl Shelf {
     fn value(&self, position: &game::Position, measure: Measure) -> Option<Value> {
         let variant = self.variant;
         if let Some(value) = final_value(variant, position) {
-            return Some(value);
+            // Only a position that was set up can give the move to the side with the first king.
+            let has_won = (position.own & position.kings).any();
+            return Some(if has_won { value.reversed() } else { value });
         }
         if position.enemy.is_empty() {
             return Some(Value::stuck(variant).reversed());

@@ -61,7 +61,9 @@ fn most_pieces(folder: &Path) -> u32 {
     let pieces = files.filter_map(|file| {
         let name = file.file_name().into_string().ok()?;
         let (mover, other) = name.strip_suffix(".wdl")?.split_once('-')?;
-        Some((mover.len() + other.len()) as u32).filter(|&pieces| pieces <= MOST_PIECES)
+        let letters = [mover, other].concat();
+        let is_material = letters.chars().all(|letter| "Km".contains(letter));
+        Some(letters.len() as u32).filter(|&pieces| is_material && pieces <= MOST_PIECES)
     });
     pieces.max().unwrap_or(0)
 }

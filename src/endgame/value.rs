@@ -31,7 +31,8 @@ pub struct Value(pub(super) i16);
 /// Leaves a bit to spare, which the solver uses.
 const WON: i16 = 1 << 13;
 
-/// The distance of a restart from which the next count runs out. No count is this long.
+/// The distance of a restart from which the next count runs out, and of a ply that the count for the
+/// long diagonal takes. No count is this long.
 const SPOILT: u16 = 128;
 
 impl Value {
@@ -76,6 +77,14 @@ impl Value {
         Self(self.0.signum() - self.0)
     }
 
+    /// The same for a ply that the count for the long diagonal takes. That count outlasts a crowning,
+    /// so a win is sure only if it needs no such ply.
+    #[inline(always)]
+    pub fn before_diagonal_ply(self) -> Self {
+        let plies = (self.plies() + 1).max(SPOILT);
+        Self(-self.0.signum() * (WON - plies as i16))
+    }
+
     /// For the side that has just restarted the counts, which now allow `limit` plies.
     #[inline(always)]
     pub fn before_restart(self, limit: u16) -> Self {
@@ -118,8 +127,12 @@ impl Measure {
         }
         if self == Self::Restart {
             let fresh = DrawCounts::new(variant, after);
-            if DrawCounts::new(variant, before).after(variant, before, played, after) == fresh {
+            let counts = DrawCounts::new(variant, before).after(variant, before, played, after);
+            if counts == fresh {
                 return reply.before_restart(fresh.plies_left(variant));
+            }
+            if counts.long_diagonal_plies > 0 {
+                return reply.before_diagonal_ply();
             }
         }
         reply.a_ply_earlier()

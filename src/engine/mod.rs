@@ -133,6 +133,7 @@ impl Engine {
     }
 
     pub fn set_endgame_pieces(&mut self, pieces: u32) {
+        let pieces = pieces.min(*ENDGAME_PIECES.end());
         if std::mem::replace(&mut self.endgame_pieces, pieces) != pieces {
             self.forget_if_used();
         }

@@ -211,7 +211,7 @@ fn ending_of<'a, B: Bits>(variant: &'a Variant, position: &Position<B>) -> Optio
 
 /// Whether a lone king is alone on the long diagonal, against three pieces of which one is a king.
 #[inline(always)]
-fn holds_long_diagonal<B: Bits>(variant: &Variant, position: &Position<B>) -> bool {
+pub fn holds_long_diagonal<B: Bits>(variant: &Variant, position: &Position<B>) -> bool {
     let Some((lone_king, attackers)) = lone_king_and_attackers(position) else {
         return false;
     };

@@ -17,7 +17,7 @@ pub use bits::{Bits, Square};
 pub use capture::Capturers;
 pub use catalogue::VARIANTS;
 pub use dispatch::{Job, Rules, dispatch};
-pub use draw::DrawCounts;
+pub use draw::{DrawCounts, holds_long_diagonal};
 pub use generate::{each_man_step, generate, has_quiet_move, king_reach, legal_moves};
 pub use moves::{Move, MoveStack};
 pub use perft::perft;

@@ -77,14 +77,29 @@ impl<'a, R: Rules> Worker<'a, R> {
         self.endings = endings;
         let shelf = endings.shelf.filter(|_| endings.cover(root))?;
         let (variant, position) = (game.variant(), game.position());
-        let mut moves: Vec<_> = (shelf.judge_moves(position, root.counts).into_iter())
+        let judged = shelf.judge_moves(position, root.counts);
+        let knows_all = judged.iter().all(|(_, verdict)| verdict.is_some());
+        let seen: Vec<_> = game.repeatable_positions().chain([position]).collect();
+        let has_repeated = (0..seen.len()).any(|later| seen[..later].contains(&seen[later]));
+        let mut moves: Vec<_> = (judged.into_iter())
             .map(|(played, verdict)| {
                 let after = position.play(variant, played);
-                let earlier = game.repeatable_positions().filter(|&&seen| seen == after);
+                let earlier = seen.iter().filter(|&&&seen| seen == after);
                 let draws = earlier.count() + 1 >= variant.draws.repetitions;
+                let in_game = |verdict: Verdict| match verdict.certainty {
+                    _ if draws => Verdict::DRAW,
+                    // A move of unknown value may still win.
+                    Certainty::Spoilt if !knows_all => Verdict::DRAW,
+                    // The quickest way may lead into an ending whose count draws it. A winner that
+                    // keeps heading there goes in circles, which the way to a restart never does.
+                    _ => Verdict {
+                        end_is_in_reach: verdict.end_is_in_reach && !has_repeated,
+                        ..verdict
+                    },
+                };
                 Ranked {
                     played,
-                    verdict: verdict.map(|verdict| if draws { Verdict::DRAW } else { verdict }),
+                    verdict: verdict.map(in_game),
                     line: OnceCell::new(),
                 }
             })
@@ -92,7 +107,9 @@ impl<'a, R: Rules> Worker<'a, R> {
         moves.iter().find(|ranked| ranked.verdict.is_some())?;
         moves.sort_by_key(|ranked| -ranked.rank());
         // Among equal moves the tables have no more to say, so the evaluation looks for chances.
-        self.endings.pieces = (position.own | position.enemy).count() - 1;
+        if knows_all {
+            self.endings.pieces = (position.own | position.enemy).count() - 1;
+        }
         Some(Ranking {
             shelf,
             position: *position,

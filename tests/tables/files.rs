@@ -94,7 +94,7 @@ fn a_killed_build_goes_on_to_the_same_files() {
     assert!(!messages.contains("warning"), "{messages}");
     let files: Vec<_> = fs::read_dir(whole.file("")).unwrap().flatten().collect();
     assert!(
-        written + 12 < files.len() as u64,
+        written > 0 && written + 12 < files.len() as u64,
         "{written} were built again"
     );
     for file in files {
@@ -116,4 +116,45 @@ fn a_full_disk_leaves_no_half_table() {
     let message = tables.run("tables build --pieces 3").failure(1);
     assert!(message.contains("No space left"), "{message}");
     assert_eq!(count(), before);
+}
+
+#[test]
+fn verify_finds_wrong_values_under_good_checksums() {
+    let tables = Tables::built("international", 2);
+    let mut bytes = fs::read(tables.file("m-m.dtc")).unwrap();
+    let checksum = |bytes: &[u8]| crc32fast::hash(bytes).to_le_bytes();
+    let end = (12..bytes.len() - 4)
+        .find(|&end| bytes[end..end + 4] == checksum(&bytes[..end]))
+        .unwrap();
+    let name = bytes.windows(4).position(|it| it == b".dtc").unwrap();
+    bytes[name..name + 4].copy_from_slice(b".dtm");
+    let sum = checksum(&bytes[..end]);
+    bytes[end..end + 4].copy_from_slice(&sum);
+    fs::write(tables.file("m-m.dtm"), bytes).unwrap();
+    let verified = tables.run("tables verify");
+    assert_eq!(verified.code, Some(1));
+    let complaint = "m-m.wdl and .dtm do not follow";
+    assert!(verified.stderr.contains(complaint), "{verified:?}");
+}
+
+#[test]
+fn a_second_build_is_refused_but_an_estimate_is_not() {
+    let tables = Tables::built("english", 2);
+    let lock = fs::File::open(tables.file("lock")).unwrap();
+    lock.lock().unwrap();
+    let message = tables.run("tables build --pieces 3").failure(1);
+    assert!(message.contains("another build"), "{message}");
+    let estimate = tables.run("tables build --pieces 3 --estimate --json");
+    assert!(estimate.json()["bytes"].as_u64() > Some(0));
+}
+
+#[test]
+fn the_advice_on_a_missing_file_is_a_whole_command() {
+    let tables = Tables::built("english", 2);
+    fs::remove_file(tables.file("K-K.wdl")).unwrap();
+    for command in ["tables probe W:WK1:BK32", "tables verify"] {
+        let message = tables.run(command).stderr;
+        let advice = "`damka tables build --pieces 2 --variant english`";
+        assert!(message.contains(advice), "{message}");
+    }
 }

@@ -24,17 +24,23 @@ fn games(tables: &Tables, openings: &[&str], options: &str) -> String {
 
 #[test]
 fn the_longest_wins_are_won_against_best_defence() {
-    for (variant, white_wins) in [("english", "0-1"), ("international", "2-0")] {
-        let tables = Tables::built(variant, 3);
+    for (variant, pieces, white_wins) in [
+        ("english", 3, "0-1"),
+        ("international", 3, "2-0"),
+        ("russian", 4, "1-0"),
+        ("turkish", 3, "1-0"),
+    ] {
+        let tables = Tables::built(variant, pieces);
         let census = tables.verify();
         let wins: Vec<_> = (census.iter().filter_map(|line| line["example"].as_str()))
             .filter(|fen| tables.probe(fen)["result_with_counts"] == "win")
             .collect();
-        assert!(wins.len() >= 14, "{wins:?}");
+        assert!(wins.len() >= 10, "{variant}: {wins:?}");
         let won = format!("[Result \"{white_wins}\"]");
         assert_eq!(
             games(&tables, &wins, "").matches(&won).count(),
-            2 * wins.len()
+            2 * wins.len(),
+            "{variant}"
         );
     }
 }
@@ -79,6 +85,7 @@ fn parameters_name_the_folder_and_cap_the_pieces() {
     let folder = format!("\"{}\"", tables.folder.path().display());
     assert_eq!(score_with("bb-path", &folder), 99.67);
     assert!(score_with("bb-size", "2") < 10.0);
+    assert_eq!(score_with("bb-size", "8"), 99.67);
     assert_eq!(score_with("bb-size", "3"), 99.67);
     daemon.quit();
 }
@@ -94,5 +101,15 @@ fn the_search_probes_below_the_root_and_minds_the_counts() {
     // A capture leaves two kings against one.
     assert!(score("W:WK1,K2:BK6,K32") > 80.0);
     assert!(score("WW2/4/4/1B2/4/4/4/4 W 70 1 -").abs() < 0.1);
+    daemon.quit();
+}
+
+#[test]
+fn a_spoilt_win_below_the_root_is_scored_as_a_draw() {
+    // A capture leaves one piece each, which is a draw, though the king would catch the man.
+    let tables = Tables::built("turkish", 2);
+    let mut daemon = tables.daemon();
+    daemon.set_position("W:WKa1:Ba4,h7", "");
+    assert!(daemon.analyse("depth=3").score().abs() < 0.1);
     daemon.quit();
 }

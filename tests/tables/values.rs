@@ -99,3 +99,10 @@ fn a_position_beyond_the_tables_is_explained() {
     let message = tables.run("tables probe W:W31,32:B4").failure(1);
     assert!(message.contains("has 3 pieces"), "{message}");
 }
+
+#[test]
+fn a_first_king_has_won_whoever_is_to_move() {
+    let tables = Tables::built("breakthrough", 2);
+    assert_eq!(tables.probe("W:WK1:B20")["result"], "win");
+    assert_eq!(tables.probe("B:WK1:B20")["result"], "loss");
+}

@@ -99,7 +99,7 @@ impl Parameters {
             "ponder" => self.ponder = switch()?,
             "threads" => self.engine.set_threads(number(THREADS)?),
             "tt-size" => self.engine.set_table_size(number(TABLE_SIZES)?)?,
-            "bb-size" => self.engine.set_endgame_pieces(number(ENDGAME_PIECES)?),
+            "bb-size" => self.engine.set_endgame_pieces(number(0..=u32::MAX)?),
             "bb-path" => {
                 if let Some(moved) = self.engine.endgames().map(|it| it.moved_to(value.into())) {
                     self.engine.set_endgames(Arc::new(moved));
