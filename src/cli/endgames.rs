@@ -24,7 +24,8 @@ pub struct Folder {
 impl Folder {
     pub fn path(&self) -> PathBuf {
         let named = env::var_os("DAMKA_TABLES").filter(|path| !path.is_empty());
-        (self.dir.clone().or(named.map(PathBuf::from))).unwrap_or_else(|| {
+        let named = self.dir.clone().or(named.map(PathBuf::from));
+        named.map(Endgames::root).unwrap_or_else(|| {
             let folders = ProjectDirs::from("", "", "damka");
             (folders.map(|folders| folders.data_dir().to_owned()))
                 .unwrap_or_default()
@@ -69,8 +70,8 @@ impl Folder {
     ) -> anyhow::Result<Endgames> {
         let endgames = self.open();
         ensure!(
-            endgames.shelf(variant).pieces >= pieces,
-            "there are no tables of {pieces} pieces in {}; {} makes them",
+            endgames.shelf(variant).is_complete(pieces),
+            "{} lacks tables of up to {pieces} pieces; {} makes them",
             endgames.folder().join(variant.name).display(),
             self.build_command(variant, pieces)
         );

@@ -90,12 +90,16 @@ fn build(arguments: &Build, variant: &'static Variant) -> anyhow::Result<()> {
     }
     let shown = folder.join(variant.name).display().to_string();
     let estimate = plan.estimate();
-    let forecast = format!(
-        "The tables that {shown} lacks take about {}, {} on disk and {} of memory.",
-        HumanDuration(estimate.time),
-        DecimalBytes(estimate.disk_bytes),
-        DecimalBytes(estimate.memory_bytes),
-    );
+    let forecast = if plan.is_empty() {
+        format!("{shown} lacks no tables.")
+    } else {
+        format!(
+            "The tables that {shown} lacks take about {}, {} on disk and {} of memory.",
+            HumanDuration(estimate.time),
+            DecimalBytes(estimate.disk_bytes),
+            DecimalBytes(estimate.memory_bytes),
+        )
+    };
     let (text, json) = if arguments.estimate {
         let json = json!({
             "time": estimate.time.as_secs_f64(),
@@ -188,14 +192,16 @@ fn verify(folder: &Folder, json: bool, variant: &'static Variant) -> anyhow::Res
         wrong == 0,
         "{wrong} values are wrong; delete the tables and build them again"
     );
+    let pieces = endgames.shelf(variant).pieces;
     ensure!(
         inspection.bad_files.is_empty(),
         "the files above, and the tables that need them, were not verified; {} replaces them",
-        folder.build_command(variant, endgames.shelf(variant).pieces)
+        folder.build_command(variant, pieces)
     );
+    folder.require_pieces(variant, pieces)?;
     Ok(writeln!(
         io::stderr(),
-        "Every value follows from its moves."
+        "All tables of up to {pieces} pieces are there, and every value follows from its moves."
     )?)
 }
 

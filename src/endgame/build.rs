@@ -18,7 +18,7 @@ use super::value::{Measure, Value};
 use crate::rules::Variant;
 
 /// Rough costs of an entry on one core, by measure: nanoseconds, and bytes on disk.
-const COSTS: [(f64, f64); 3] = [(0.0, 0.0), (80.0, 0.08), (100.0, 0.2)];
+const COSTS: [(f64, f64); 3] = [(0.0, 0.0), (170.0, 0.04), (210.0, 0.08)];
 
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {

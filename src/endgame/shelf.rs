@@ -24,10 +24,19 @@ impl Endgames {
     /// Reads nothing yet. `complain` is told, once, of each file that is there but cannot be used.
     pub fn new(folder: PathBuf, complain: fn(&BadFile)) -> Self {
         Self {
-            folder,
+            folder: Self::root(folder),
             complain,
             shelves: VARIANTS.iter().map(|_| OnceLock::new()).collect(),
         }
+    }
+
+    /// Users also name the folder of one variant, which stands for the folder that it is in.
+    pub fn root(mut folder: PathBuf) -> PathBuf {
+        if VARIANTS.iter().any(|it| folder.ends_with(it.name)) && most_pieces(&folder) > 0 {
+            folder = Path::new(".").join(folder);
+            folder.pop();
+        }
+        folder
     }
 
     /// Those of another folder.
@@ -44,14 +53,21 @@ impl Endgames {
             .iter()
             .take_while(|&other| other != variant)
             .count();
-        self.shelves[place].get_or_init(|| Shelf {
+        self.shelves[place].get_or_init(|| self.survey(variant))
+    }
+
+    fn survey(&self, variant: &'static Variant) -> Shelf {
+        let own_folder = self.folder.join(variant.name);
+        let pieces = most_pieces(&own_folder);
+        log::info!("{} has tables of {pieces} pieces", own_folder.display());
+        Shelf {
             variant,
-            pieces: most_pieces(&self.folder.join(variant.name)),
+            pieces,
             ranks: Ranks::new(variant),
             folder: self.folder.clone(),
             complain: self.complain,
             slots: (0..Material::SLOTS).map(|_| Default::default()).collect(),
-        })
+        }
     }
 }
 
@@ -88,6 +104,25 @@ struct Slot {
 }
 
 impl Shelf {
+    /// Whether every file that play needs is there, for up to so many pieces.
+    pub fn is_complete(&self, pieces: u32) -> bool {
+        let variant = self.variant;
+        Material::up_to(variant, pieces)
+            .into_iter()
+            .all(|material| {
+                [Measure::Outcome, Measure::Restart]
+                    .into_iter()
+                    .all(|measure| {
+                        let name = Name {
+                            variant,
+                            material,
+                            measure,
+                        };
+                        name.path(&self.folder).exists()
+                    })
+            })
+    }
+
     /// `material` has at most [`Shelf::pieces`].
     #[inline(always)]
     pub(super) fn table(&self, material: Material, measure: Measure) -> Option<&Table> {

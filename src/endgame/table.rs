@@ -78,7 +78,7 @@ impl Table {
         let path = name.path(folder);
         map(&path)
             .map_err(|error| match error.kind() {
-                io::ErrorKind::NotFound => Flaw::Missing,
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Flaw::Missing,
                 _ => Flaw::Unreadable(error),
             })
             .and_then(|bytes| Self::read(&path, bytes, name, ranks.layout(name.material)))

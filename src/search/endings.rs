@@ -178,13 +178,15 @@ impl Ranking<'_> {
 
     fn best_play(&self, first: game::Move, plies: u16) -> Vec<game::Move> {
         let (variant, mut position, mut counts) = (self.shelf.variant, self.position, self.counts);
+        let mut left = plies;
         let next = |&played: &game::Move| {
             let after = position.play(variant, played);
             (position, counts) = (after, counts.after(variant, &position, played, &after));
-            Some(self.shelf.judge_moves(&position, counts).first()?.0)
+            left = left.checked_sub(1)?;
+            // A bad file, or the count of a later ending, can hide the way on.
+            let (best, verdict) = *self.shelf.judge_moves(&position, counts).first()?;
+            (verdict?.sure_end() == Some(left)).then_some(best)
         };
-        std::iter::successors(Some(first), next)
-            .take(plies.into())
-            .collect()
+        std::iter::successors(Some(first), next).collect()
     }
 }

@@ -158,3 +158,16 @@ fn the_advice_on_a_missing_file_is_a_whole_command() {
         assert!(message.contains(advice), "{message}");
     }
 }
+
+#[test]
+fn an_unfinished_set_is_neither_verified_nor_given_to_the_referee() {
+    let tables = Tables::built("english", 2);
+    for extension in ["wdl", "dtc", "dtm"] {
+        fs::remove_file(tables.file(&format!("m-m.{extension}"))).unwrap();
+    }
+    for command in ["tables verify", "match a b --adjudicate-tables 2"] {
+        let output = tables.run(command);
+        assert_eq!(output.code, Some(1));
+        assert!(output.stderr.contains("lacks tables"), "{output:?}");
+    }
+}

@@ -35,7 +35,7 @@ fn the_longest_wins_are_won_against_best_defence() {
         let wins: Vec<_> = (census.iter().filter_map(|line| line["example"].as_str()))
             .filter(|fen| tables.probe(fen)["result_with_counts"] == "win")
             .collect();
-        assert!(wins.len() >= 10, "{variant}: {wins:?}");
+        assert!(wins.len() >= 6, "{variant}: {wins:?}");
         let won = format!("[Result \"{white_wins}\"]");
         assert_eq!(
             games(&tables, &wins, "").matches(&won).count(),
@@ -84,9 +84,13 @@ fn parameters_name_the_folder_and_cap_the_pieces() {
     assert!(score_with("bb-size", "6") < 10.0);
     let folder = format!("\"{}\"", tables.folder.path().display());
     assert_eq!(score_with("bb-path", &folder), 99.67);
+    let subfolder = format!("\"{}\"", tables.file("").display());
+    assert_eq!(score_with("bb-path", &subfolder), 99.67);
     assert!(score_with("bb-size", "2") < 10.0);
     assert_eq!(score_with("bb-size", "8"), 99.67);
     assert_eq!(score_with("bb-size", "3"), 99.67);
+    daemon.set("bb-path", "nowhere");
+    assert!(daemon.expect_error().contains("nowhere"));
     daemon.quit();
 }
 

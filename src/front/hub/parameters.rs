@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 
 use damka_protocol::{Param, ParamKind};
@@ -102,6 +103,14 @@ impl Parameters {
             "bb-size" => self.engine.set_endgame_pieces(number(0..=u32::MAX)?),
             "bb-path" => {
                 if let Some(moved) = self.engine.endgames().map(|it| it.moved_to(value.into())) {
+                    // Clients send the declared folder back, and that need not exist.
+                    let declared = self.engine.endgames().map(|it| it.folder());
+                    if !value.is_empty()
+                        && !Path::new(value).is_dir()
+                        && declared != Some(moved.folder())
+                    {
+                        return Err(format!("bb-path must be a folder, not '{value}'").into());
+                    }
                     self.engine.set_endgames(Arc::new(moved));
                 }
             }
