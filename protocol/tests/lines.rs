@@ -80,6 +80,10 @@ fn a_doubtful_command_is_refused() {
     for (line, message) in [
         (
             "pos fem=W:W31:B1",
+            "a position or moves in an unknown field at column 5",
+        ),
+        (
+            "pos colour=white",
             "expected a pos or fen field, or start at column 5",
         ),
         (
