@@ -13,4 +13,7 @@ if ! cmp -s "$requirements" "$venv/requirements.txt"; then
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$requirements" >&2
     cp "$requirements" "$venv/requirements.txt"
 fi
+if [ "${1-}" = --self-play ]; then
+    exec "$venv/bin/python" "$scripts/cluster/self_play.py" "${@:2}"
+fi
 exec "$venv/bin/python" "$scripts/cluster/play_match.py" "$@"

@@ -12,6 +12,8 @@ use std::sync::LazyLock;
 pub trait Cpu: Copy + Send + Sync + 'static {
     /// Calls `work`, which must be an `#[inline(always)]` closure, compiled for those instructions.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
+
+    fn modern(self) -> Option<Modern>;
 }
 
 /// Any processor of the target architecture.
@@ -22,6 +24,11 @@ impl Cpu for Portable {
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
+    }
+
+    #[inline(always)]
+    fn modern(self) -> Option<Modern> {
+        None
     }
 }
 
@@ -67,6 +74,11 @@ impl Cpu for Modern {
         }
         // SAFETY: `self` exists only after `detect` has found each of these features.
         unsafe { with_instructions(work) }
+    }
+
+    #[inline(always)]
+    fn modern(self) -> Option<Modern> {
+        Some(self)
     }
 }
 

@@ -8,6 +8,7 @@ mod engine;
 mod eval;
 mod front;
 mod game;
+mod learn;
 mod rules;
 mod search;
 

@@ -60,8 +60,11 @@ fn unbalanced_openings_have_equal_material_and_a_side_ahead() {
                 "{fen}"
             );
         }
-        let reports =
-            pipe(fens.join("\n"), &["analyse", "-", "--depth", "8", "--json"]).json_lines();
+        let reports = pipe(
+            fens.join("\n"),
+            &["analyse", "-", "--depth=8", "--weights=none", "--json"],
+        )
+        .json_lines();
         reports
             .iter()
             .map(|report| report["score"].as_f64().unwrap().abs())

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::endgames::Folder;
 use super::positions::{Positions, status, strings};
+use super::weights::WeightsOption;
 use crate::arena::parse_seconds;
 use crate::engine::{
     Control, DEFAULT_TABLE_SIZE, ENDGAME_PIECES, Engine, GREATEST_DEPTH, LINES, Limits, Line,
@@ -52,6 +53,8 @@ pub struct Arguments {
     bb_size: u32,
     #[command(flatten)]
     folder: Folder,
+    #[command(flatten)]
+    weights: WeightsOption,
 }
 
 fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
@@ -61,6 +64,7 @@ fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let mut engine = Engine::new(arguments.tt_size)?;
     engine.set_threads(arguments.threads);
+    engine.set_evaluation(arguments.weights.require(variant)?);
     engine.set_endgames(Arc::new(arguments.folder.require_if_named(variant)?));
     engine.set_endgame_pieces(arguments.bb_size);
     let mut limits = Limits {

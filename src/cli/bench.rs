@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::weights::WeightsOption;
 use crate::cpu;
 use crate::engine::{BENCH_DEPTH, DEFAULT_TABLE_SIZE, Engine, GREATEST_DEPTH, bench_games};
 use crate::rules::Variant;
@@ -16,6 +17,8 @@ pub struct Arguments {
     /// Plies for each position
     #[arg(long, value_name = "N", default_value_t = BENCH_DEPTH, value_parser = clap::value_parser!(u32).range(1..=i64::from(GREATEST_DEPTH)))]
     depth: u32,
+    #[command(flatten)]
+    weights: WeightsOption,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -23,6 +26,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let mut engine = Engine::new(DEFAULT_TABLE_SIZE)?;
+    engine.set_evaluation(arguments.weights.require(variant)?);
     let mut output = io::stdout();
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for game in bench_games(variant) {

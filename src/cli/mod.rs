@@ -20,6 +20,8 @@ mod positions;
 mod report;
 mod tables;
 mod tables_probe;
+mod train;
+mod weights;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
@@ -59,6 +61,7 @@ enum Command {
     Report(report::Arguments),
     CheckEngine(check_engine::Arguments),
     Tables(tables::Arguments),
+    Train(train::Arguments),
 }
 
 pub fn run() -> ExitCode {
@@ -90,6 +93,7 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         Command::Report(arguments) => report::run(&arguments),
         Command::Tables(arguments) => tables::run(&arguments, variant),
         Command::CheckEngine(arguments) => check_engine::run(&arguments, variant),
+        Command::Train(step) => train::run(&step, arguments.variant),
     }
 }
 

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use crate::eval::Evaluation;
 pub use crate::search::{
     Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, distance, is_decided,
 };
@@ -63,6 +64,7 @@ pub struct Engine {
     /// Zero makes every game different.
     seed: u32,
     random: Xoshiro256PlusPlus,
+    evaluation: Evaluation,
     table: Table,
     table_size: u32,
     /// One for each thread.
@@ -81,6 +83,7 @@ impl Engine {
             player: Player::Search,
             seed: 0,
             random: seeded(0),
+            evaluation: Evaluation::default(),
             table: allocate(table_size)?,
             table_size,
             histories: vec![History::default()],
@@ -88,6 +91,20 @@ impl Engine {
             endgames: None,
             endgame_pieces: MOST_PIECES,
         })
+    }
+
+    pub fn evaluation(&self) -> &Evaluation {
+        &self.evaluation
+    }
+
+    pub fn set_evaluation(&mut self, evaluation: Evaluation) {
+        self.evaluation = evaluation;
+        self.forget_if_used();
+    }
+
+    /// Unpacks the variant's weights, which its first search would otherwise do on the clock.
+    pub fn prepare(&self, variant: &Variant) {
+        self.evaluation.network(variant);
     }
 
     pub fn table_size(&self) -> u32 {
@@ -167,6 +184,7 @@ impl Engine {
                 search(
                     rules,
                     self.1,
+                    &self.0.evaluation,
                     &mut self.0.table,
                     &mut self.0.histories,
                     endings.unwrap_or_default(),

@@ -1,11 +1,19 @@
 //! The static evaluation. The search sees only [`Evaluator`] and [`Score`].
 
+mod choice;
+pub mod features;
+mod network;
 mod placement;
 mod terms;
+mod vector;
+pub mod weights;
 
 use damka_protocol::Color;
 
-use crate::rules::{Bits, Position, Variant};
+pub use choice::Evaluation;
+pub use network::Network;
+
+use crate::rules::{Bits, Position, Rules, Variant};
 use placement::Placement;
 
 /// Hundredths of a man, for the side to move.
@@ -15,27 +23,54 @@ pub type Score = i32;
 pub const LARGEST_EVALUATION: Score = 8000;
 
 /// Judges quiet positions of one variant.
-pub struct Evaluator<B> {
-    /// By colour.
-    placements: [Placement<B>; 2],
+pub enum Evaluator<'a, B> {
+    Learned(&'a Network),
+    /// With the placements by colour.
+    HandWritten(Box<[Placement<B>; 2]>),
 }
 
-impl<B: Bits> Evaluator<B> {
-    pub fn new(variant: &Variant) -> Self {
-        Self {
-            placements: [Color::White, Color::Black].map(|color| Placement::new(variant, color)),
+impl<'a, B: Bits> Evaluator<'a, B> {
+    pub fn new(variant: &Variant, evaluation: &'a Evaluation) -> Self {
+        let placement = |color| Placement::new(variant, color);
+        match evaluation.network(variant) {
+            Some(network) => Self::Learned(network),
+            None => Self::HandWritten(Box::new([Color::White, Color::Black].map(placement))),
         }
     }
 
-    /// `variant` is the one given to `new`, passed again so that constant rules stay constant.
+    /// `rules` are those of the variant given to `new`.
     #[inline(always)]
-    pub fn evaluate(&self, variant: &Variant, position: &Position<B>) -> Score {
-        let score = terms::for_white(variant, &self.placements, position)
-            .clamp(-LARGEST_EVALUATION, LARGEST_EVALUATION);
-        if position.turn == Color::White {
-            score
-        } else {
-            -score
-        }
+    pub fn evaluate(&self, rules: impl Rules<Bits = B>, position: &Position<B>) -> Score {
+        let score = match self {
+            Self::Learned(network) => network.evaluate(rules, position),
+            Self::HandWritten(placements) => hand_written(rules, placements, position),
+        };
+        score.clamp(-LARGEST_EVALUATION, LARGEST_EVALUATION)
+    }
+
+    /// The same, for callers off the hot path.
+    #[inline(never)]
+    pub fn evaluate_once(&self, rules: impl Rules<Bits = B>, position: &Position<B>) -> Score {
+        rules.run(
+            #[inline(always)]
+            || self.evaluate(rules, position),
+        )
+    }
+}
+
+#[inline(never)]
+fn hand_written<R: Rules>(
+    rules: R,
+    placements: &[Placement<R::Bits>; 2],
+    position: &Position<R::Bits>,
+) -> Score {
+    let score = rules.run(
+        #[inline(always)]
+        || terms::for_white(rules.variant(), placements, position),
+    );
+    if position.turn == Color::White {
+        score
+    } else {
+        -score
     }
 }

@@ -56,6 +56,11 @@ impl<V: Copy + Send + Sync + 'static, C: Cpu> Cpu for On<V, C> {
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         self.1.run(work)
     }
+
+    #[inline(always)]
+    fn modern(self) -> Option<Modern> {
+        self.1.modern()
+    }
 }
 
 impl<C: Cpu> Rules for On<International, C> {

@@ -14,6 +14,7 @@ mod route;
 mod variant;
 
 pub use bits::{Bits, Square};
+pub use board::Board;
 pub use capture::Capturers;
 pub use catalogue::VARIANTS;
 pub use dispatch::{Job, Rules, dispatch};

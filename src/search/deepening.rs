@@ -42,9 +42,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         let legal = ranking.as_ref().map_or(legal.to_vec(), Ranking::moves);
         // It stands if the first iteration is cut short, which takes an absurd number of captures.
         let unsearched = Line {
-            score: self
-                .evaluator
-                .evaluate(self.rules.variant(), &node.position),
+            score: self.evaluator.evaluate_once(self.rules, &node.position),
             moves: vec![legal[0]],
         };
         Root {

@@ -27,7 +27,7 @@ pub use ordering::History;
 pub use score::{distance, is_decided};
 pub use table::Table;
 
-use crate::eval::{Evaluator, Score};
+use crate::eval::{Evaluation, Evaluator, Score};
 use crate::game::{Game, Move};
 use crate::rules::Rules;
 use timer::Timer;
@@ -99,6 +99,7 @@ pub fn answer_with(chosen: Move, request: &Request, report: &mut dyn FnMut(&Repo
 pub fn search<R: Rules>(
     rules: R,
     request: &Request,
+    evaluation: &Evaluation,
     table: &mut Table,
     histories: &mut [History],
     endings: Endings,
@@ -109,7 +110,7 @@ pub fn search<R: Rules>(
     let (history, helper_histories) = histories.split_first_mut().filter(|_| !legal.is_empty())?;
     let (table, evaluator, team) = (
         table.begin_search(),
-        Evaluator::new(rules.variant()),
+        Evaluator::new(rules.variant(), evaluation),
         Team::default(),
     );
     let (legal, evaluator, team) = (&legal, &evaluator, &team);

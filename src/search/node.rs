@@ -123,7 +123,7 @@ impl<R: Rules> Worker<'_, R> {
             return score;
         }
         if node.ply >= MOST_PLIES {
-            return self.evaluator.evaluate(variant, &node.position);
+            return self.evaluator.evaluate_once(self.rules, &node.position);
         }
 
         // 2. Win distance: nothing here beats a quicker win found elsewhere.

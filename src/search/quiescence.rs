@@ -35,7 +35,7 @@ impl<R: Rules> Worker<'_, R> {
                 {
                     score
                 } else {
-                    self.evaluator.evaluate(variant, position)
+                    self.evaluator.evaluate(self.rules, position)
                 }
             },
         )

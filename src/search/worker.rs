@@ -37,7 +37,7 @@ pub(super) struct Node<B> {
 pub(super) struct Worker<'a, R: Rules> {
     pub rules: R,
     pub table: TableView<'a>,
-    pub evaluator: &'a Evaluator<R::Bits>,
+    pub evaluator: &'a Evaluator<'a, R::Bits>,
     pub history: &'a mut History,
     pub endings: Endings<'a>,
     pub moves: MoveStack<R::Bits>,
@@ -61,7 +61,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         rules: R,
         game: &Game,
         table: TableView<'a>,
-        evaluator: &'a Evaluator<R::Bits>,
+        evaluator: &'a Evaluator<'a, R::Bits>,
         history: &'a mut History,
         team: &'a Team,
         timer: Option<Timer<'a>>,

@@ -7,7 +7,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::engine::{AllocationError, Engine, TABLE_SIZES};
+use crate::engine::{AllocationError, Engine, Evaluation, TABLE_SIZES};
 use crate::game::{Game, Move};
 use crate::rules::{Goal, Variant};
 
@@ -56,11 +56,14 @@ impl Generator {
         balance: Balance,
         seed: u64,
     ) -> Result<Self, AllocationError> {
+        // New weights must not change what a seed deals, or no match could be resumed or repeated.
+        let mut judge = Engine::new(*TABLE_SIZES.start())?;
+        judge.set_evaluation(Evaluation::HandWritten);
         Ok(Self {
             variant,
             balance,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            judge: Engine::new(*TABLE_SIZES.start())?,
+            judge,
             seen: HashSet::new(),
             plies: usize::from(variant.board.size) / 2,
         })

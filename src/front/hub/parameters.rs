@@ -70,6 +70,7 @@ impl Parameters {
                 ParamKind::Enum { values: players },
             ),
             declare("seed", &self.engine.seed(), within(SEEDS)),
+            declare("weights", self.engine.evaluation(), ParamKind::String),
         ]
     }
 
@@ -124,6 +125,7 @@ impl Parameters {
                 })?;
             }
             "seed" => self.engine.set_seed(number(SEEDS)?),
+            "weights" => self.engine.set_evaluation(value.parse()?),
             _ => log::info!("skipping the unknown parameter {name}"),
         }
         Ok(())

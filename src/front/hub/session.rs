@@ -69,9 +69,15 @@ impl<'a> Session<'a> {
     fn obey(&mut self, command: Command) -> Result<(), String> {
         match command {
             Command::Hub => self.introduce(),
-            Command::Init => send(&Reply::Ready),
+            Command::Init => {
+                self.parameters.engine.prepare(self.parameters.variant);
+                send(&Reply::Ready);
+            }
             Command::Ping => send(&Reply::Pong),
-            Command::NewGame => self.parameters.engine.forget(),
+            Command::NewGame => {
+                self.parameters.engine.prepare(self.parameters.variant);
+                self.parameters.engine.forget();
+            }
             Command::SetParam { name, value } => {
                 let variant = self.parameters.variant;
                 self.parameters
@@ -154,6 +160,9 @@ impl<'a> Session<'a> {
                 return NO_MOVE;
             }
         };
+        if let Err(message) = self.parameters.engine.evaluation().check(game.variant()) {
+            send(&Reply::Error { message });
+        }
         let purpose = match mode {
             GoMode::Think => Purpose::Play,
             GoMode::Ponder => Purpose::Ponder,

@@ -1,0 +1,116 @@
+//! `damka train fit`
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use serde_json::json;
+
+use crate::cli::match_progress::progress_bar;
+use crate::engine::Evaluation;
+use crate::eval::weights::{BadWeights, Weights};
+use crate::learn::{Course, Games, Progress, Settings};
+use crate::rules::Variant;
+
+/// Fit weights to files of games
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  damka train fit 1.games 2.games --from 1.weights --out 2.weights"
+)]
+pub struct Arguments {
+    /// Files from `train play`, all of one variant, the newest last
+    #[arg(value_name = "GAMES", required = true)]
+    files: Vec<PathBuf>,
+    /// The file for the weights
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The weights to start from: built-in, a file for the same board, or none
+    #[arg(long, value_name = "WEIGHTS", default_value = "built-in")]
+    from: Evaluation,
+    /// Passes over the games
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The size of the steps, from 0 to 4
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = up_to::<4>)]
+    rate: f32,
+    /// 0 learns the search's scores, 1 the games' results
+    #[arg(long, value_name = "X", default_value_t = 0.7, value_parser = up_to::<1>)]
+    lambda: f32,
+    /// Chooses the order of the games, and the first weights under --from none
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print a JSON object for each epoch
+    #[arg(long)]
+    json: bool,
+}
+
+fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
+    let number = text.parse().ok();
+    (number.filter(|number| (0.0..=f32::from(MOST)).contains(number)))
+        .ok_or(format!("it must be a number from 0 to {MOST}"))
+}
+
+pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::Result<()> {
+    let started = Instant::now();
+    let files = arguments.files.iter().map(|path| Games::read(path));
+    let files = files.collect::<Result<Vec<_>, _>>()?;
+    let variant = variant.map_or_else(|| Variant::named(&files[0].origin.variant), Ok)?;
+    for (games, path) in files.iter().zip(&arguments.files) {
+        let (found, path, wanted) = (&games.origin.variant, path.display(), variant.name);
+        ensure!(found == wanted, "{path} holds {found} games, not {wanted}");
+    }
+    let start = arguments.from.weights(variant);
+    if let Some(other) = start.as_ref().map(|weights| weights.variant) {
+        let (path, name) = (&arguments.from, other.name);
+        let fits = other.board.squares == variant.board.squares;
+        ensure!(fits, "{path} is for {name}, which has another board");
+    }
+    let (out, name) = (&arguments.out, arguments.out.display());
+    let old = fs::read(out).unwrap_or_default();
+    ensure!(
+        old.is_empty() || !matches!(Weights::read(&old), Err(BadWeights::Foreign)),
+        "{name} holds something other than weights; choose another file"
+    );
+    let course = Course::new(variant, &files, arguments.lambda);
+    ensure!(course.games() > 0, "the files hold no games");
+    // Made first, so that a wrong folder is found before the work and not after it.
+    let unfinished = format!("{name}.part");
+    File::create(&unfinished).with_context(|| format!("cannot write {name}"))?;
+
+    let settings = Settings {
+        epochs: arguments.epochs,
+        rate: arguments.rate,
+        seed: arguments.seed,
+    };
+    let bar = progress_bar(Some(course.games() * u64::from(settings.epochs)), 0)?;
+    let weights = course.fit(start.as_ref(), &settings, |progress| match progress {
+        Progress::Games(games) => {
+            bar.inc(games);
+            Ok(())
+        }
+        Progress::Epoch {
+            number,
+            positions,
+            losses,
+        } => {
+            let (target, result) = (losses.target, losses.result);
+            let time = started.elapsed().as_secs_f64();
+            let text = if arguments.json {
+                json!({ "epoch": number, "positions": positions, "target_loss": target, "result_loss": result, "time": time }).to_string()
+            } else {
+                format!("Epoch {number}: {positions} positions, {time:.0} s. Held-out loss {target:.5} on targets, {result:.5} on results")
+            };
+            bar.suspend(|| writeln!(io::stdout(), "{text}"))
+        }
+    })?;
+    bar.finish_and_clear();
+    log::info!(
+        "a unit of log-odds is {} hundredths of a man",
+        weights.scale
+    );
+    (fs::write(&unfinished, weights.write()).and_then(|()| fs::rename(&unfinished, out)))
+        .with_context(|| format!("cannot write {name}"))?;
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! `damka train`
+
+mod fit;
+mod play;
+
+use clap::Subcommand;
+
+use crate::rules::Variant;
+
+/// Learn an evaluation from the engine's own games
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  damka train play --games 20000 --out 1.games\n  damka train fit 1.games --out 1.weights"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(Subcommand)]
+enum Step {
+    Play(play::Arguments),
+    Fit(fit::Arguments),
+}
+
+pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::Result<()> {
+    match &arguments.step {
+        Step::Play(arguments) => play::run(arguments, variant.unwrap_or(Variant::international())),
+        Step::Fit(arguments) => fit::run(arguments, variant),
+    }
+}

@@ -1,0 +1,106 @@
+//! `damka train play`
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+use std::time::Instant;
+
+use serde_json::json;
+
+use crate::cli::endgames::Folder;
+use crate::cli::match_progress::progress_bar;
+use crate::cli::weights::WeightsOption;
+use crate::engine::{Engine, TABLE_SIZES};
+use crate::learn::{GameLog, Origin, fill};
+use crate::rules::Variant;
+
+/// Play games to learn from. The same command goes on where it stopped
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  damka train play --games 20000 --seed 1 --out 1.games")]
+pub struct Arguments {
+    /// The file for the games
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// How many games the file is to hold, rounded up to hundreds
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..1 << 32))]
+    games: u64,
+    /// About how many nodes each move gets
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Chooses the games; give each file its own
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u32,
+    #[command(flatten)]
+    weights: WeightsOption,
+    /// Use endgame tables of up to N pieces, which must be there
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    bb_size: u32,
+    #[command(flatten)]
+    folder: Folder,
+    /// Games at once [default: the number of cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
+    let evaluation = arguments.weights.require(variant)?;
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let endgames = Arc::new(
+        arguments
+            .folder
+            .require_pieces(variant, arguments.bb_size)?,
+    );
+    let mut engines = Vec::new();
+    for _ in 0..arguments.jobs.map_or(cores, usize::from) {
+        let mut engine = Engine::new(*TABLE_SIZES.start())?;
+        engine.set_evaluation(evaluation.clone());
+        engine.set_endgames(endgames.clone());
+        engine.set_endgame_pieces(arguments.bb_size);
+        engines.push(engine);
+    }
+    let origin = Origin {
+        variant: variant.name.to_owned(),
+        seed: arguments.seed.into(),
+        nodes: arguments.nodes,
+        tables: arguments.bb_size,
+        weights: evaluation.fingerprint(variant),
+    };
+    let mut log = GameLog::open(&arguments.out, &origin)?;
+    let (bar, started) = (
+        progress_bar(Some(arguments.games), log.games)?,
+        Instant::now(),
+    );
+    let (mut added, mut plies, mut drawn) = (0, 0, 0);
+    fill(
+        &mut log,
+        arguments.games,
+        variant,
+        &origin,
+        &mut engines,
+        |episodes| {
+            for episode in episodes {
+                added += 1;
+                plies += episode.plies.len();
+                drawn += usize::from(episode.winner.is_none());
+            }
+            bar.inc(episodes.len() as u64);
+        },
+    )?;
+    bar.finish_and_clear();
+    let (games, time) = (log.games, started.elapsed().as_secs_f64());
+    let text = if arguments.json {
+        json!({ "games": games, "added": added, "plies": plies, "draws": drawn, "time": time })
+            .to_string()
+    } else {
+        let path = arguments.out.display();
+        format!(
+            "{path} holds {games} games. Added {added} in {time:.1} s: {plies} plies, {drawn} draws"
+        )
+    };
+    Ok(writeln!(io::stdout(), "{text}")?)
+}

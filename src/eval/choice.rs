@@ -1,0 +1,136 @@
+//! Which evaluation plays: the built-in weights, a user's own, or the hand-written terms.
+
+use std::fmt;
+use std::fs;
+use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
+
+use super::network::Network;
+use super::weights::Weights;
+use crate::rules::Variant;
+
+struct BuiltIn {
+    /// The first is the one that they were trained on.
+    variants: &'static [&'static str],
+    bytes: &'static [u8],
+    /// Unpacked on first use, so that each variant pays only for its own.
+    network: OnceLock<Network>,
+}
+
+macro_rules! built_in {
+    ($variant:literal $(, $relative:literal)*) => {
+        BuiltIn {
+            variants: &[$variant $(, $relative)*],
+            bytes: include_bytes!(concat!("trained/", $variant, ".weights")),
+            network: OnceLock::new(),
+        }
+    };
+}
+
+static BUILT_IN: [BuiltIn; 1] = [built_in!("international")];
+
+fn built_in(variant: &Variant) -> Option<&'static BuiltIn> {
+    (BUILT_IN.iter()).find(|entry| entry.variants.contains(&variant.name))
+}
+
+#[derive(Clone, Default)]
+pub enum Evaluation {
+    /// Hand-written in a variant that has no weights yet.
+    #[default]
+    BuiltIn,
+    HandWritten,
+    /// For the variant that the file names; others get the built-in one.
+    Own(Arc<OwnWeights>),
+}
+
+pub struct OwnWeights {
+    path: String,
+    variant: &'static Variant,
+    bytes: Vec<u8>,
+    network: Network,
+}
+
+impl Evaluation {
+    fn own(&self, variant: &Variant) -> Option<&OwnWeights> {
+        match self {
+            Self::Own(own) if own.variant == variant => Some(own),
+            _ => None,
+        }
+    }
+
+    fn fallback(&self, variant: &Variant) -> Option<&'static BuiltIn> {
+        built_in(variant).filter(|_| !matches!(self, Self::HandWritten))
+    }
+
+    pub fn network(&self, variant: &Variant) -> Option<&Network> {
+        self.own(variant).map(|own| &own.network).or_else(|| {
+            let entry = self.fallback(variant)?;
+            Some((entry.network).get_or_init(|| Network::new(&unpacked(entry.bytes))))
+        })
+    }
+
+    fn bytes(&self, variant: &Variant) -> Option<&[u8]> {
+        let own = self.own(variant).map(|own| own.bytes.as_slice());
+        own.or(self.fallback(variant).map(|entry| entry.bytes))
+    }
+
+    /// For training to go on from, which may be a relative's.
+    pub fn weights(&self, variant: &Variant) -> Option<Weights> {
+        match self {
+            Self::Own(own) => Some(unpacked(&own.bytes)),
+            _ => self.bytes(variant).map(unpacked),
+        }
+    }
+
+    /// The same for the same weights, wherever they are kept.
+    pub fn fingerprint(&self, variant: &Variant) -> String {
+        let checksum = self.bytes(variant).map(crc32fast::hash);
+        checksum.map_or(Self::HandWritten.to_string(), |sum| format!("{sum:08x}"))
+    }
+
+    /// Fails if the user's file would go unused.
+    pub fn check(&self, variant: &Variant) -> Result<(), String> {
+        match self {
+            Self::Own(own) if own.variant != variant => Err(format!(
+                "the weights in {} are for {}, not {}",
+                own.path, own.variant.name, variant.name
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn unpacked(bytes: &[u8]) -> Weights {
+    Weights::read(bytes).expect("these bytes have been read before, here or in a test")
+}
+
+impl FromStr for Evaluation {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().to_lowercase().as_str() {
+            "" | "built-in" => return Ok(Self::BuiltIn),
+            "none" => return Ok(Self::HandWritten),
+            _ => {}
+        }
+        let refusal = |cause: &dyn fmt::Display| format!("cannot use the weights {text}: {cause}");
+        let bytes = fs::read(text).map_err(|error| refusal(&error))?;
+        let weights = Weights::read(&bytes).map_err(|error| refusal(&error))?;
+        Ok(Self::Own(Arc::new(OwnWeights {
+            path: text.to_owned(),
+            variant: weights.variant,
+            bytes,
+            network: Network::new(&weights),
+        })))
+    }
+}
+
+impl fmt::Display for Evaluation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::BuiltIn => "built-in",
+            Self::HandWritten => "none",
+            Self::Own(own) => &own.path,
+        })
+    }
+}

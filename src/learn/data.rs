@@ -1,0 +1,186 @@
+//! The file of self-play games: a line of JSON, then checksummed batches of episodes.
+//!
+//! Batches are only ever added, so an unfinished last one is the only damage that a kill can leave.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::episode::Episode;
+
+const VERSION: u32 = 1;
+pub const BATCH_GAMES: u64 = 100;
+
+/// All that decides which games a file holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub variant: String,
+    pub seed: u64,
+    pub nodes: u64,
+    /// The most pieces for which endgame tables were used.
+    pub tables: u32,
+    /// The name of the evaluation that played.
+    pub weights: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header<T> {
+    #[serde(rename = "damka-games")]
+    version: u32,
+    #[serde(flatten)]
+    rest: T,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+pub struct DataError {
+    path: PathBuf,
+    problem: Problem,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a file of self-play games")]
+    Foreign,
+    #[error("it is of version {0}, and this damka reads version {VERSION}")]
+    Version(u32),
+    #[error("it is damaged at byte {0}")]
+    Damaged(usize),
+    #[error("it holds other games: {0}")]
+    OtherOrigin(String),
+    #[error("another damka is writing to it")]
+    Busy,
+}
+
+/// The whole batches of a file, which may still be growing.
+pub struct Games {
+    pub origin: Origin,
+    bytes: Vec<u8>,
+    /// Where each episode begins.
+    starts: Vec<usize>,
+    /// Where the last whole batch ends.
+    end: usize,
+}
+
+impl Games {
+    pub fn read(path: &Path) -> Result<Self, DataError> {
+        let bytes = fs::read(path).map_err(Problem::Io);
+        bytes.and_then(Self::parse).map_err(named(path))
+    }
+
+    fn parse(bytes: Vec<u8>) -> Result<Self, Problem> {
+        let line = bytes.split_inclusive(|&byte| byte == b'\n').next();
+        let line = line.ok_or(Problem::Foreign)?;
+        let Header { version, rest } = serde_json::from_slice(line).or(Err(Problem::Foreign))?;
+        if version != VERSION {
+            return Err(Problem::Version(version));
+        }
+        let origin = serde_json::from_value(rest).or(Err(Problem::Damaged(0)))?;
+        let (mut starts, mut end) = (Vec::new(), line.len());
+        while let Some((frame, rest)) = bytes[end..].split_first_chunk::<12>() {
+            let word = |index: usize| u32::from_le_bytes(frame.as_chunks().0[index]);
+            // Without its own check, a damaged length would pass for an unfinished batch.
+            if word(0) != !word(1) {
+                return Err(Problem::Damaged(end));
+            }
+            let Some(mut batch) = rest.get(..word(0) as usize) else {
+                break;
+            };
+            if crc32fast::hash(batch) != word(2) {
+                return Err(Problem::Damaged(end));
+            }
+            end += frame.len() + batch.len();
+            while let Some((_, later)) = Episode::split(batch) {
+                starts.push(end - batch.len());
+                batch = later;
+            }
+        }
+        Ok(Self {
+            origin,
+            bytes,
+            starts,
+            end,
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn episode(&self, index: usize) -> Episode {
+        let (bytes, _) =
+            Episode::split(&self.bytes[self.starts[index]..]).expect("it was split when read");
+        Episode::read(bytes)
+    }
+}
+
+/// A file to which batches are added.
+pub struct GameLog {
+    path: PathBuf,
+    file: File,
+    pub games: u64,
+}
+
+impl GameLog {
+    /// Starts the file, or goes on with it if it has the same origin.
+    pub fn open(path: &Path, origin: &Origin) -> Result<Self, DataError> {
+        Self::resume(path, origin).map_err(named(path))
+    }
+
+    fn resume(path: &Path, origin: &Origin) -> Result<Self, Problem> {
+        let mut options = File::options();
+        let mut file = options.read(true).write(true).create(true).open(path)?;
+        file.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => Problem::Busy,
+            TryLockError::Error(error) => error.into(),
+        })?;
+        let mut bytes = Vec::new();
+        if file.read_to_end(&mut bytes)? == 0 {
+            let header = Header {
+                version: VERSION,
+                rest: origin,
+            };
+            bytes = serde_json::to_vec(&header).map_err(io::Error::from)?;
+            bytes.push(b'\n');
+            file.write_all(&bytes)?;
+        }
+        let found = Games::parse(bytes)?;
+        if found.origin != *origin {
+            let described = serde_json::to_string(&found.origin).map_err(io::Error::from)?;
+            return Err(Problem::OtherOrigin(described));
+        }
+        file.set_len(found.end as u64)?;
+        file.seek(io::SeekFrom::End(0))?;
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            games: found.count() as u64,
+        })
+    }
+
+    pub fn add(&mut self, episodes: &[Episode]) -> Result<(), DataError> {
+        let mut batch = Vec::new();
+        for episode in episodes {
+            episode.write(&mut batch);
+        }
+        let length = batch.len() as u32;
+        let frame = [length, !length, crc32fast::hash(&batch)].map(u32::to_le_bytes);
+        let written = self
+            .file
+            .write_all(&[frame.as_flattened(), &batch].concat());
+        written.map_err(Problem::Io).map_err(named(&self.path))?;
+        self.games += episodes.len() as u64;
+        Ok(())
+    }
+}
+
+fn named(path: &Path) -> impl Fn(Problem) -> DataError {
+    |problem| DataError {
+        path: path.to_owned(),
+        problem,
+    }
+}

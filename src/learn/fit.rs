@@ -1,0 +1,127 @@
+//! Fitting weights to files of games. The same files and settings give the same weights.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::data::Games;
+use super::exam::{Exam, Losses};
+use super::model::{BATCH, Model};
+use super::sample::{Sample, Teacher};
+use crate::eval::features::Features;
+use crate::eval::weights::Weights;
+use crate::rules::Variant;
+
+/// One game in so many is kept out of training. It goes by the game's number, so it stays unseen when
+/// a later fit starts from these weights.
+const HELD_OUT: usize = 50;
+/// Samples are shuffled among this many, so memory does not grow with the data.
+const POOL: usize = 1 << 20;
+
+pub struct Settings {
+    pub epochs: u32,
+    /// Scales every step.
+    pub rate: f32,
+    pub seed: u64,
+}
+
+pub enum Progress {
+    /// So many more games have been read.
+    Games(u64),
+    /// Epoch 0 is the weights that the fit starts from.
+    Epoch {
+        number: u32,
+        positions: u64,
+        losses: Losses,
+    },
+}
+
+pub struct Course<'a> {
+    variant: &'static Variant,
+    files: Vec<(&'a Games, Teacher)>,
+    /// File and number of each game to train on.
+    lessons: Vec<(u32, u32)>,
+    exam: Exam,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(variant: &'static Variant, files: &'a [Games], lambda: f32) -> Self {
+        let files: Vec<_> = (files.iter())
+            .map(|games| (games, Teacher::new(variant, games, lambda)))
+            .collect();
+        let (mut lessons, mut exam) = (Vec::new(), Exam::default());
+        // The last files are the newest, so they get the exam's places first.
+        for (file, (games, teacher)) in files.iter().enumerate().rev() {
+            for number in 0..games.count() {
+                if number % HELD_OUT != 0 {
+                    lessons.push((file as u32, number as u32));
+                } else if !exam.is_full() {
+                    teacher.label(&games.episode(number), |position, target| {
+                        exam.add(position, target);
+                    });
+                }
+            }
+        }
+        Self {
+            variant,
+            files,
+            lessons,
+            exam,
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.lessons.len() as u64
+    }
+
+    /// `start` must be for the same board.
+    pub fn fit<E>(
+        mut self,
+        start: Option<&Weights>,
+        settings: &Settings,
+        mut progress: impl FnMut(Progress) -> Result<(), E>,
+    ) -> Result<Weights, E> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
+        let mut model = match start {
+            Some(weights) => Model::from_weights(self.variant, weights),
+            None => Model::random(self.variant, &mut random),
+        };
+        let features = Features::new(&self.variant.board);
+        let planned = (self.games() * u64::from(settings.epochs)) as f32;
+        let (mut pool, mut read, mut positions) = (Vec::with_capacity(POOL), 0, 0);
+        for number in 0..=settings.epochs {
+            self.lessons.shuffle(&mut random);
+            let mut lessons = self.lessons.iter().filter(|_| number > 0).peekable();
+            while lessons.peek().is_some() {
+                let mut games = 0;
+                while let Some(&(file, game)) = lessons.next_if(|_| pool.len() < POOL) {
+                    let (file, teacher) = self.files[file as usize];
+                    teacher.label(&file.episode(game as usize), |position, target| {
+                        pool.extend(Sample::new(&features, position, target));
+                    });
+                    games += 1;
+                }
+                pool.shuffle(&mut random);
+                let games_in_batch = games as f32 / pool.len().div_ceil(BATCH) as f32;
+                for (index, batch) in pool.chunks(BATCH).enumerate() {
+                    let done = (read as f32 + games_in_batch * index as f32) / planned;
+                    model.learn(batch, settings.rate * pace(done));
+                }
+                (read, positions) = (read + games, positions + pool.len() as u64);
+                pool.clear();
+                progress(Progress::Games(games))?;
+            }
+            progress(Progress::Epoch {
+                number,
+                positions: std::mem::take(&mut positions),
+                losses: self.exam.losses(&model.weights(Exam::SCALE)),
+            })?;
+        }
+        Ok(model.weights(self.exam.scale(&model.weights(Exam::SCALE))))
+    }
+}
+
+/// Steps grow for a moment, while Adam learns the gradient's size, and then shrink to nothing.
+fn pace(done: f32) -> f32 {
+    (100.0 * done).min(1.0 - done)
+}

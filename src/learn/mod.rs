@@ -1,0 +1,13 @@
+//! Learning the evaluation from the engine's own games. `docs/training.md` describes the method.
+
+mod data;
+mod episode;
+mod exam;
+mod fit;
+mod model;
+mod sample;
+mod selfplay;
+
+pub use data::{GameLog, Games, Origin};
+pub use fit::{Course, Progress, Settings};
+pub use selfplay::fill;

@@ -1,0 +1,163 @@
+//! What a network is taught: the quiet positions of a game, each with the result to expect of it.
+
+use damka_protocol::Color;
+
+use super::data::Games;
+use super::episode::{Episode, Step};
+use crate::cpu::Portable;
+use crate::engine::is_decided;
+use crate::eval::features::{Features, WINDOWS, sides};
+use crate::game::Position;
+use crate::rules::{Bits, Variant};
+
+/// Positions with more kings on one side are too rare to be worth a longer sample.
+const MOST_KINGS: usize = 7;
+/// How many games of a file show what its scores mean.
+const CALIBRATION_GAMES: usize = 3000;
+/// See [`Target::margin`].
+pub const MARGIN_SPREAD: f32 = 4.0;
+
+pub fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + libm::expf(-log_odds))
+}
+
+/// From 0 to 1, for the side to move.
+#[derive(Clone, Copy)]
+pub struct Target {
+    /// A mix of this search's score, those of later searches, and the result.
+    pub expected: f32,
+    /// This search's score on a flatter curve. Results cannot tell a large lead from a huge one, but
+    /// the engine has to, if it is to make progress.
+    pub margin: f32,
+    /// The result, unless a random move came before it.
+    pub result: Option<f32>,
+}
+
+/// The rows that one side selects.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub patterns: [i16; WINDOWS],
+    pub material: u16,
+    king_count: u8,
+    kings: [u8; MOST_KINGS],
+}
+
+impl View {
+    pub fn kings(&self) -> &[u8] {
+        &self.kings[..usize::from(self.king_count)]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// That of the side to move first.
+    pub views: [View; 2],
+    pub phase: u8,
+    pub expected: f32,
+    pub margin: f32,
+}
+
+impl Sample {
+    pub fn new(features: &Features, position: &Position, target: Target) -> Option<Self> {
+        let patterns = features.patterns(Portable, position);
+        let view = |side: usize| {
+            let (color, pieces) = sides(position)[side];
+            let mut kings = [0; MOST_KINGS];
+            for (index, square) in (pieces & position.kings).squares().enumerate() {
+                *kings.get_mut(index)? = features.king(color, square);
+            }
+            Some(View {
+                patterns: patterns.0.as_chunks().0[color as usize],
+                material: features.material(position)[side] as u16,
+                king_count: (pieces & position.kings).count() as u8,
+                kings,
+            })
+        };
+        Some(Self {
+            views: [view(0)?, view(1)?],
+            phase: features.phase(position) as u8,
+            expected: target.expected,
+            margin: target.margin,
+        })
+    }
+}
+
+/// Turns the scores and results of one file into targets.
+#[derive(Clone, Copy)]
+pub struct Teacher {
+    variant: &'static Variant,
+    /// For each hundredth of a man.
+    log_odds: f32,
+    /// The share of a target that comes from the next search's target.
+    lambda: f32,
+}
+
+impl Teacher {
+    /// Fits the meaning of the file's scores to its results, since each evaluation has a scale of its own.
+    pub fn new(variant: &'static Variant, games: &Games, lambda: f32) -> Self {
+        let mut pairs = Vec::new();
+        for index in 0..games.count().min(CALIBRATION_GAMES) {
+            let episode = games.episode(index);
+            let steps: Vec<Step> = episode.steps(variant).collect();
+            for step in steps.iter().rev().take_while(|step| !step.ply.strays) {
+                let score = step.ply.score.filter(|&score| !is_decided(score));
+                let result = result_for(step.position.turn, &episode);
+                pairs.extend(score.map(|score| (score as f32, result)));
+            }
+        }
+        // The loss is convex, so its slope says on which side the best value lies.
+        let (mut low, mut high) = (1.0_f32 / 1000.0, 1.0 / 10.0);
+        for _ in 0..12 {
+            let middle = (low * high).sqrt();
+            let slope = |&(score, result): &(f32, f32)| {
+                f64::from(score * (sigmoid(score * middle) - result))
+            };
+            if pairs.iter().map(slope).sum::<f64>() > 0.0 {
+                high = middle;
+            } else {
+                low = middle;
+            }
+        }
+        Self {
+            variant,
+            log_odds: low,
+            lambda,
+        }
+    }
+
+    /// Calls `teach` for each quiet position that was searched, the last first.
+    pub fn label(&self, episode: &Episode, mut teach: impl FnMut(&Position, Target)) {
+        let steps: Vec<Step> = episode.steps(self.variant).collect();
+        let mut for_white = result_for(Color::White, episode);
+        let mut has_strayed = false;
+        for Step {
+            position,
+            is_quiet,
+            ply,
+        } in steps.iter().rev()
+        {
+            let Some(score) = ply.score else { continue };
+            let turned = |value: f32| match position.turn {
+                Color::White => value,
+                Color::Black => 1.0 - value,
+            };
+            let log_odds = score as f32 * self.log_odds;
+            let later = if ply.strays { 0.0 } else { self.lambda };
+            let expected = (1.0 - later) * sigmoid(log_odds) + later * turned(for_white);
+            for_white = turned(expected);
+            has_strayed |= ply.strays;
+            if *is_quiet {
+                let target = Target {
+                    expected,
+                    margin: sigmoid(log_odds / MARGIN_SPREAD),
+                    result: (!has_strayed).then(|| result_for(position.turn, episode)),
+                };
+                teach(position, target);
+            }
+        }
+    }
+}
+
+fn result_for(color: Color, episode: &Episode) -> f32 {
+    (episode.winner).map_or(0.5, |winner| f32::from(winner == color))
+}

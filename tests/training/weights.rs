@@ -1,0 +1,128 @@
+//! Fitting weights, and using them.
+
+use crate::Desk;
+use crate::support::daemon::Daemon;
+use crate::support::process::Process;
+
+#[test]
+fn a_fit_learns_and_can_be_repeated() {
+    let desk = Desk::new();
+    desk.play("--games 1000 --out games").json();
+    let epochs = desk.fit("games --from none --out a");
+    let loss = |epoch: usize| epochs[epoch]["target_loss"].as_f64().unwrap();
+    assert!(loss(4) < loss(0) / 3.0, "{epochs:?}");
+    desk.fit("games --from none --out b");
+    assert!(desk.read("a") == desk.read("b"));
+
+    // Rounding loses nothing that a later fit would have to learn again.
+    let later = desk.fit("games --from a --epochs 1 --out c");
+    assert_eq!(later[0]["target_loss"], epochs[4]["target_loss"]);
+
+    let score = |fen: &str| {
+        let words = format!("analyse {fen} --variant english --weights a --depth 1 --json");
+        desk.run(&words).json()["score"].as_f64().unwrap()
+    };
+    assert!(score("W:W21-32:B1-10") > 0.5);
+    assert!(score("B:W21-32:B1-10") < -0.5);
+}
+
+#[test]
+fn every_variant_trains_and_plays_alike_on_both_processor_paths() {
+    let desk = Desk::new();
+    let (_, parameters) = Daemon::start().handshake();
+    for variant in parameters[0]["values"].split(' ') {
+        let options = format!("--variant {variant} --games 100 --nodes 1 --out {variant}");
+        desk.run(&format!("train play {options}")).lines();
+        desk.fit(&format!("{variant} --from none --epochs 1 --out new"));
+        let bench = |weights: &str, cpu: &str| {
+            let words = format!("bench --depth 4 --variant {variant} --weights {weights}");
+            let process = Process::start(desk.command(&words).env("DAMKA_CPU", cpu));
+            process.finish().count()
+        };
+        assert_eq!(bench("new", ""), bench("new", "portable"), "{variant}");
+        assert_ne!(bench("new", ""), bench("none", ""), "{variant}");
+    }
+}
+
+#[test]
+fn weights_of_version_1_give_the_scores_that_they_gave() {
+    // Each has one move, which leaves a quiet position.
+    let desk = Desk::new();
+    for (fen, score) in [("W:W21:B3,K4", -0.95), ("B:WK31,30,32:B4", -1.01)] {
+        let words =
+            format!("analyse {fen} --variant english --weights old.weights --depth 1 --json");
+        assert_eq!(desk.run(&words).json()["score"], score, "{fen}");
+    }
+}
+
+#[test]
+fn a_fit_refuses_what_does_not_belong_together() {
+    let desk = Desk::new();
+    let words = "train play --games 100 --nodes 1 --out big";
+    desk.run(words).lines();
+    for (options, cause) in [
+        ("old.games big --out new", "big holds international games"),
+        ("big --from old.weights --out new", "another board"),
+        ("big --out old.games", "other than weights"),
+        ("big --out nowhere/new", "cannot write nowhere/new"),
+    ] {
+        let message = desk.run(&format!("train fit {options}")).failure(1);
+        assert!(message.contains(cause), "{message}");
+    }
+    let message = desk.run("analyse --weights old.weights").failure(1);
+    assert!(message.contains("for english"), "{message}");
+}
+
+#[test]
+fn the_daemon_names_bad_weights_and_keeps_the_good_ones() {
+    let desk = Desk::new();
+    let whole = desk.read("old.weights");
+    let mut flipped = whole.clone();
+    flipped[whole.len() / 2] ^= 1;
+    desk.write("flipped", flipped);
+    desk.write("short", &whole[..whole.len() - 1]);
+    desk.write("later", "{\"damka-weights\":2}\n");
+    let process = Process::start(&mut desk.command("--variant english"));
+    let mut daemon = Daemon { process };
+    let nodes = |daemon: &mut Daemon| {
+        daemon.send("new-game\npos start\nlevel depth=7\ngo think");
+        daemon.expect_search().info().number("nodes")
+    };
+    let built_in = nodes(&mut daemon);
+    daemon.set("weights", "old.weights");
+    let own = nodes(&mut daemon);
+    assert_ne!(own, built_in);
+    for (file, cause) in [
+        ("flipped", "damaged"),
+        ("short", "cut short"),
+        ("later", "version 2"),
+        ("old.games", "not a file of weights"),
+        ("missing", "No such file"),
+    ] {
+        daemon.set("weights", file);
+        let message = daemon.expect_error();
+        assert!(
+            message.contains(file) && message.contains(cause),
+            "{message}"
+        );
+        assert_eq!(nodes(&mut daemon), own);
+    }
+    daemon.set("weights", "built-in");
+    assert_eq!(nodes(&mut daemon), built_in);
+}
+
+#[test]
+fn the_shipped_weights_beat_the_hand_written_terms() {
+    let engine = format!(
+        "--engine cmd={} option.tt-size=16",
+        env!("CARGO_BIN_EXE_damka")
+    );
+    let words =
+        format!("match {engine} {engine} option.weights=none --games 20 --nodes 2000 --json");
+    let output = Desk::new().run(&words);
+    let result: serde_json::Value = serde_json::from_str(&output.stdout.concat()).unwrap();
+    assert!(
+        result["pairings"][0]["score"].as_f64() > Some(0.7),
+        "{result}"
+    );
+}
