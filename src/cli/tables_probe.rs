@@ -47,8 +47,9 @@ pub fn probe(
         }
         json["moves"] = moves.into();
         if verdict.is_none() {
-            json["error"] = why_unknown(folder, shelf, game).into();
-            text += &format!(" ({})", why_unknown(folder, shelf, game));
+            let cause = why_unknown(folder, shelf, game);
+            text += &format!(" ({cause})");
+            json["error"] = cause.into();
         }
         print(positions.json, &json, &text)
     })?;

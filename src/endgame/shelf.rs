@@ -24,7 +24,7 @@ impl Endgames {
     /// Reads nothing yet. `complain` is told, once, of each file that is there but cannot be used.
     pub fn new(folder: PathBuf, complain: fn(&BadFile)) -> Self {
         Self {
-            folder: Self::root(folder),
+            folder,
             complain,
             shelves: VARIANTS.iter().map(|_| OnceLock::new()).collect(),
         }
@@ -41,7 +41,7 @@ impl Endgames {
 
     /// Those of another folder.
     pub fn moved_to(&self, folder: PathBuf) -> Self {
-        Self::new(folder, self.complain)
+        Self::new(Self::root(folder), self.complain)
     }
 
     pub fn folder(&self) -> &Path {
@@ -106,6 +106,9 @@ struct Slot {
 impl Shelf {
     /// Whether every file that play needs is there, for up to so many pieces.
     pub fn is_complete(&self, pieces: u32) -> bool {
+        if pieces > self.pieces {
+            return false;
+        }
         let variant = self.variant;
         Material::up_to(variant, pieces)
             .into_iter()

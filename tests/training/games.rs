@@ -68,3 +68,9 @@ fn games_of_version_1_are_replayed_whole() {
     let epochs = Desk::new().fit("old.games --from none --epochs 1 --out new");
     assert_eq!(epochs[1]["positions"], 7422);
 }
+
+#[test]
+fn tables_that_are_not_there_are_refused_at_once() {
+    let message = Desk::new().play("--bb-size 1000 --out new").failure(1);
+    assert!(message.contains("lacks tables"), "{message}");
+}

@@ -1,6 +1,5 @@
 //! `damka train play`
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,6 +10,7 @@ use serde_json::json;
 
 use crate::cli::endgames::Folder;
 use crate::cli::match_progress::progress_bar;
+use crate::cli::tables::print;
 use crate::cli::weights::WeightsOption;
 use crate::engine::{Engine, TABLE_SIZES};
 use crate::learn::{GameLog, Origin, fill};
@@ -93,14 +93,11 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     )?;
     bar.finish_and_clear();
     let (games, time) = (log.games, started.elapsed().as_secs_f64());
-    let text = if arguments.json {
-        json!({ "games": games, "added": added, "plies": plies, "draws": drawn, "time": time })
-            .to_string()
-    } else {
-        let path = arguments.out.display();
-        format!(
-            "{path} holds {games} games. Added {added} in {time:.1} s: {plies} plies, {drawn} draws"
-        )
-    };
-    Ok(writeln!(io::stdout(), "{text}")?)
+    let json =
+        json!({ "games": games, "added": added, "plies": plies, "draws": drawn, "time": time });
+    let path = arguments.out.display();
+    let text = format!(
+        "{path} holds {games} games. Added {added} in {time:.1} s: {plies} plies, {drawn} draws"
+    );
+    print(arguments.json, &json, &text)
 }
