@@ -231,3 +231,17 @@ fn bench_counts_the_same_nodes_on_every_code_path() {
     assert_eq!(nodes(None), tuned);
     assert_eq!(nodes(Some("portable")), tuned);
 }
+
+#[test]
+fn chances_follow_the_score_and_are_certain_once_the_game_is_decided() {
+    let chances = |position| {
+        let found = analyse(&[position, "--depth", "6"]);
+        ["win", "draw", "loss"].map(|key| number(&found["chances"][key]))
+    };
+    let (level, ahead) = (chances("start"), chances("W:W31-50:B1-18"));
+    assert!((level.iter().sum::<f64>() - 1.0).abs() < 0.001);
+    assert!(level[1] > 0.05 && (level[0] - level[2]).abs() < 0.15);
+    assert!(ahead[0] > level[0] + 0.2 && ahead[2] < level[2] / 2.0);
+    assert_eq!(chances("W:W28:B23"), [1.0, 0.0, 0.0]);
+    assert_eq!(chances("B:W19:B"), [0.0, 0.0, 1.0]);
+}

@@ -12,8 +12,8 @@ use super::positions::{Positions, status, strings};
 use super::weights::WeightsOption;
 use crate::arena::parse_seconds;
 use crate::engine::{
-    Control, DEFAULT_TABLE_SIZE, ENDGAME_PIECES, Engine, GREATEST_DEPTH, LINES, Limits, Line,
-    Purpose, Report, Request, TABLE_SIZES, THREADS, distance, is_decided,
+    Chances, Control, DEFAULT_TABLE_SIZE, ENDGAME_PIECES, Engine, GREATEST_DEPTH, LINES, Limits,
+    Line, Purpose, Report, Request, TABLE_SIZES, THREADS, distance, is_decided,
 };
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
@@ -102,7 +102,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
             }
         });
         let text = match report {
-            _ if json => as_json(game, report.as_ref()),
+            _ if json => as_json(&engine, game, report.as_ref()),
             None => status(game),
             Some(report) if piped => report
                 .lines
@@ -110,7 +110,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
                 .map(|line| line_text(game, line))
                 .collect::<Vec<_>>()
                 .join("  |  "),
-            Some(report) => as_text(game, &report),
+            Some(report) => as_text(&engine, game, &report),
         };
         Ok(writeln!(io::stdout(), "{text}")?)
     })
@@ -129,7 +129,7 @@ fn line_text(game: &Game, line: &Line) -> String {
     format!("{score}  {}", strings(game.pdn_line(&line.moves)).join(" "))
 }
 
-fn as_text(game: &Game, report: &Report) -> String {
+fn as_text(engine: &Engine, game: &Game, report: &Report) -> String {
     let mut text = format!(
         "{}. Best move: {}\n",
         status(game),
@@ -138,6 +138,9 @@ fn as_text(game: &Game, report: &Report) -> String {
     for line in &report.lines {
         text += &format!("  {}\n", line_text(game, line));
     }
+    let Chances { win, draw, loss } = engine.chances(game, report.lines[0].score);
+    let [win, draw, loss] = [win, draw, loss].map(|chance| 100.0 * chance);
+    text += &format!("Chances: win {win:.0}%, draw {draw:.0}%, loss {loss:.0}%\n");
     text + &format!(
         "Depth {}, {} nodes in {:.2} s",
         report.depth,
@@ -146,20 +149,29 @@ fn as_text(game: &Game, report: &Report) -> String {
     )
 }
 
-fn as_json(game: &Game, report: Option<&Report>) -> String {
+fn as_json(engine: &Engine, game: &Game, report: Option<&Report>) -> String {
     let lines = report.map_or(&[][..], |report| &report.lines);
     let best = lines.first().map(|line| line.moves[0]);
     let final_score = game
         .outcome()
         .and_then(|outcome| outcome.winner)
         .map(|winner| if winner == game.turn() { 100.0 } else { -100.0 });
-    let describe = |line: &Line| json!({ "score": line.score_in_men(), "pv": strings(game.pdn_line(&line.moves)) });
+    let chances = |score| {
+        let Chances { win, draw, loss } = engine.chances(game, score);
+        let [win, draw, loss] = [win, draw, loss].map(|chance| (1e4 * chance).round() / 1e4);
+        json!({ "win": win, "draw": draw, "loss": loss })
+    };
+    let describe = |line: &Line| {
+        let moves = strings(game.pdn_line(&line.moves));
+        json!({ "score": line.score_in_men(), "chances": chances(line.score), "pv": moves })
+    };
     json!({
         "variant": game.variant().name,
         "fen": game.row_fen().to_string(),
         "move": best.map(|best| game.pdn_move(best).to_string()),
         "hub": best.map(|best| game.hub_move(best, Numbering::Official).to_string()),
         "score": lines.first().map(Line::score_in_men).or(final_score),
+        "chances": chances(lines.first().map_or(0, |line| line.score)),
         "depth": report.map_or(0, |report| report.depth),
         "nodes": report.map_or(0, |report| report.nodes),
         "time": report.map_or(0.0, |report| report.time.as_secs_f64()),

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::eval::Score;
 use crate::game::{Game, Move, Position};
 use crate::rules::{Bits, Square, Variant, legal_moves};
 
@@ -33,6 +34,12 @@ pub fn greedy(game: &Game) -> Option<Move> {
         )
     };
     game.sorted_moves().into_iter().min_by_key(rank)
+}
+
+/// The mover's lead in pieces, which stands in for a score.
+pub fn lead_after(game: &Game, played: Move) -> Score {
+    let after = game.position().play(game.variant(), played);
+    100 * (after.enemy.count() as Score - after.own.count() as Score)
 }
 
 fn points(variant: &'static Variant, before: &Position, played: Move) -> i32 {

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod bench;
+mod skill;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
@@ -11,16 +12,20 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-pub use crate::eval::Evaluation;
+pub use crate::eval::chances::Chances;
+pub use crate::eval::{Evaluation, Score};
 pub use crate::search::{
     Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, distance, is_decided,
 };
 pub use bench::{BENCH_DEPTH, bench_games};
+pub use skill::{FULL_SKILL, SKILLS};
 
 use crate::endgame::{Endgames, MOST_PIECES};
+use crate::eval::chances::fullness;
 use crate::game::Game;
 use crate::rules::{Job, Rules, Variant, dispatch};
 use crate::search::{Endings, History, Table, answer_with, search};
+use skill::Level;
 
 /// Hub's `tt-size`: the table takes 2^n times 16 bytes.
 pub const TABLE_SIZES: RangeInclusive<u32> = 16..=30;
@@ -61,6 +66,8 @@ impl Player {
 /// A searcher, with what it has learned from earlier searches.
 pub struct Engine {
     pub player: Player,
+    /// In [`SKILLS`]. Analysis is always at full strength.
+    pub skill: u32,
     /// Zero makes every game different.
     seed: u32,
     random: Xoshiro256PlusPlus,
@@ -81,6 +88,7 @@ impl Engine {
     pub fn new(table_size: u32) -> Result<Self, AllocationError> {
         Ok(Self {
             player: Player::Search,
+            skill: FULL_SKILL,
             seed: 0,
             random: seeded(0),
             evaluation: Evaluation::default(),
@@ -172,41 +180,76 @@ impl Engine {
 
     /// Calls `report` after each iteration and returns the last report, or nothing if there is no move.
     pub fn search(&mut self, request: &Request, report: &mut dyn FnMut(&Report)) -> Option<Report> {
-        struct Search<'a>(&'a mut Engine, &'a Request<'a>, &'a mut dyn FnMut(&Report));
+        let game = request.game;
+        let level = Level::of(self.skill).filter(|_| request.purpose != Purpose::Analyse);
+        let by_count = |chosen| Report::unsearched(chosen, baseline::lead_after(game, chosen));
+        let last = match (self.player, level) {
+            (Player::Search, None) => return self.search_in_earnest(request, report),
+            (Player::Search, Some(level)) => self.glance(level, request)?,
+            (Player::Greedy, _) => by_count(baseline::greedy(game)?),
+            (Player::Random, _) => by_count(baseline::random(game, &mut self.random)?),
+        };
+        Some(answer_with(last, request, report))
+    }
 
-        impl Job for Search<'_> {
-            type Output = Option<Report>;
-
-            fn run<R: Rules>(self, rules: R) -> Self::Output {
-                let endings = self.0.endgames.as_ref().map(|endgames| {
-                    Endings::new(endgames.shelf(self.1.game.variant()), self.0.endgame_pieces)
-                });
-                search(
-                    rules,
-                    self.1,
-                    &self.0.evaluation,
-                    &mut self.0.table,
-                    &mut self.0.histories,
-                    endings.unwrap_or_default(),
-                    self.2,
-                )
-            }
-        }
-
+    fn search_in_earnest(
+        &mut self,
+        request: &Request,
+        report: &mut dyn FnMut(&Report),
+    ) -> Option<Report> {
         let variant = request.game.variant();
-        if self
-            .variant
-            .replace(variant)
-            .is_some_and(|earlier| earlier != variant)
-        {
+        if (self.variant.replace(variant)).is_some_and(|earlier| earlier != variant) {
             self.forget();
         }
-        let chosen = match self.player {
-            Player::Search => return dispatch(variant, Search(self, request, report)),
-            Player::Greedy => baseline::greedy(request.game)?,
-            Player::Random => baseline::random(request.game, &mut self.random)?,
+        let endings = (self.endgames.as_ref())
+            .map(|endgames| Endings::new(endgames.shelf(variant), self.endgame_pieces));
+        let search = Search {
+            request,
+            evaluation: &self.evaluation,
+            table: &mut self.table,
+            histories: &mut self.histories,
+            endings: endings.unwrap_or_default(),
+            report,
         };
-        Some(answer_with(chosen, request, report))
+        dispatch(variant, search)
+    }
+
+    /// Without endgame tables or what deeper searches have stored, which would let it see too far.
+    fn glance(&mut self, level: Level, request: &Request) -> Option<Report> {
+        let mut limits = request.limits;
+        limits.depth = Some(level.depth.min(limits.depth.unwrap_or(u32::MAX)));
+        let search = Search {
+            request: &Request {
+                limits,
+                purpose: Purpose::Analyse,
+                lines: *LINES.end() as usize,
+                ..*request
+            },
+            evaluation: &self.evaluation,
+            table: &mut allocate(*TABLE_SIZES.start()).ok()?,
+            histories: &mut [History::default()],
+            endings: Endings::default(),
+            report: &mut |_| (),
+        };
+        let last = dispatch(request.game.variant(), search)?;
+        let lines = vec![level.choose(last.lines, &mut self.random)?];
+        Some(Report { lines, ..last })
+    }
+
+    /// What a search's score in this position means for the side to move.
+    pub fn chances(&self, game: &Game, score: Score) -> Chances {
+        let (variant, position) = (game.variant(), game.position());
+        match game.outcome().map(|outcome| outcome.winner) {
+            Some(None) => Chances::DRAWN,
+            Some(Some(winner)) if winner == game.turn() => Chances::WON,
+            Some(Some(_)) => Chances::LOST,
+            None if is_decided(score) && score > 0 => Chances::WON,
+            None if is_decided(score) => Chances::LOST,
+            None => {
+                let curve = self.evaluation.network(variant).map(|it| it.curve);
+                (curve.unwrap_or_default()).chances(score, fullness(variant, position))
+            }
+        }
     }
 
     /// The best line at a fixed depth, for callers that need no progress and no control.
@@ -224,6 +267,31 @@ impl Engine {
                 control: &Control::default(),
             },
             &mut |_| (),
+        )
+    }
+}
+
+struct Search<'a> {
+    request: &'a Request<'a>,
+    evaluation: &'a Evaluation,
+    table: &'a mut Table,
+    histories: &'a mut [History],
+    endings: Endings<'a>,
+    report: &'a mut dyn FnMut(&Report),
+}
+
+impl Job for Search<'_> {
+    type Output = Option<Report>;
+
+    fn run<R: Rules>(self, rules: R) -> Self::Output {
+        search(
+            rules,
+            self.request,
+            self.evaluation,
+            self.table,
+            self.histories,
+            self.endings,
+            self.report,
         )
     }
 }

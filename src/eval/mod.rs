@@ -1,5 +1,6 @@
 //! The static evaluation. The search sees only [`Evaluator`] and [`Score`].
 
+pub mod chances;
 mod choice;
 pub mod features;
 mod network;

@@ -8,6 +8,7 @@ use std::array::from_fn;
 use std::hint::black_box;
 
 use super::Score;
+use super::chances::Curve;
 use super::features::{Features, PATTERNS, WINDOWS, phases, sides};
 use super::vector::{Ints, Shorts};
 use super::weights::{COMMON_BITS, MATERIAL, RARE_BITS, WIDTH, Weights, common};
@@ -58,6 +59,7 @@ pub struct Network {
     hidden_bias: [Ints; INTS],
     heads: Vec<Head>,
     scale: i64,
+    pub curve: Curve,
 }
 
 impl Network {
@@ -97,6 +99,7 @@ impl Network {
             hidden_bias: widened(|at| i32::from(rows[common::HIDDEN_BIAS][at]) << COMMON_BITS),
             heads: (0..=full).map(head).collect(),
             scale: weights.scale.into(),
+            curve: weights.curve,
         }
     }
 

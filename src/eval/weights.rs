@@ -6,6 +6,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use serde::{Deserialize, Serialize};
 
+use super::chances::Curve;
 use super::features::{HALF_PATTERNS, PATTERNS, WINDOWS, material_rows};
 use crate::rules::{Board, Variant};
 
@@ -49,6 +50,7 @@ pub struct Weights {
     pub variant: &'static Variant,
     /// Hundredths of a man for one unit of the output, which is the log-odds of the expected result.
     pub scale: u16,
+    pub curve: Curve,
     pub common: Vec<[i16; WIDTH]>,
     pub rare: Vec<[i8; WIDTH]>,
 }
@@ -64,6 +66,8 @@ struct Header<T> {
 #[derive(Serialize, Deserialize)]
 struct Description {
     variant: String,
+    #[serde(default)]
+    chances: Curve,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -90,6 +94,7 @@ impl Weights {
             version: VERSION,
             rest: Description {
                 variant: self.variant.name.to_owned(),
+                chances: self.curve,
             },
         };
         let mut numbers = self.scale.to_le_bytes().to_vec();
@@ -106,7 +111,8 @@ impl Weights {
         if version != VERSION {
             return Err(BadWeights::Version(version));
         }
-        let Description { variant } = serde_json::from_value(rest).or(Err(BadWeights::Damaged))?;
+        let Description { variant, chances } =
+            serde_json::from_value(rest).or(Err(BadWeights::Damaged))?;
         let variant = Variant::named(&variant).or(Err(BadWeights::Damaged))?;
         let (common, rare) = row_counts(&variant.board);
         let common: Range<usize> = 2..2 + 2 * WIDTH * common;
@@ -120,6 +126,7 @@ impl Weights {
         Ok(Self {
             variant,
             scale: u16::from_le_bytes([numbers[0], numbers[1]]),
+            curve: chances,
             common: numbers[common]
                 .as_chunks()
                 .0

@@ -117,7 +117,9 @@ impl<'a> Course<'a> {
                 losses: self.exam.losses(&model.weights(Exam::SCALE)),
             })?;
         }
-        Ok(model.weights(self.exam.scale(&model.weights(Exam::SCALE))))
+        let mut weights = model.weights(self.exam.scale(&model.weights(Exam::SCALE)));
+        weights.curve = self.exam.curve(&weights);
+        Ok(weights)
     }
 }
 

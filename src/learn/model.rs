@@ -9,6 +9,7 @@ use rand::RngExt;
 
 use super::sample::{MARGIN_SPREAD, Sample, View, sigmoid};
 use crate::cpu::{Cpu, Modern, Portable, prefetch};
+use crate::eval::chances::Curve;
 use crate::eval::features::{HALF_PATTERNS, PATTERNS, WINDOWS, phases};
 use crate::eval::weights::{COMMON_BITS, MATERIAL, RARE_BITS, WIDTH, Weights, common, row_counts};
 use crate::rules::Variant;
@@ -148,6 +149,7 @@ impl Model {
         Weights {
             variant: self.variant,
             scale,
+            curve: Curve::default(),
             common: self.common.iter().map(common).collect(),
             rare: self.rare.iter().map(rare).collect(),
         }

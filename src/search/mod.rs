@@ -62,6 +62,19 @@ pub struct Report {
     pub lines: Vec<Line>,
 }
 
+impl Report {
+    /// For a move that was chosen without a search.
+    pub fn unsearched(chosen: Move, score: Score) -> Self {
+        let moves = vec![chosen];
+        Self {
+            depth: 1,
+            nodes: 1,
+            time: Duration::ZERO,
+            lines: vec![Line { score, moves }],
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Line {
     pub score: Score,
@@ -75,23 +88,10 @@ impl Line {
     }
 }
 
-/// Answers with a move that was chosen without a search, as a search would: scored by the count of
-/// pieces, and held back for as long as the client expects.
-pub fn answer_with(chosen: Move, request: &Request, report: &mut dyn FnMut(&Report)) -> Report {
-    let timer = Timer::start(request);
-    let after = *request.game.after(chosen).position();
-    let score = 100 * (after.enemy.count_ones() as Score - after.own.count_ones() as Score);
-    let last = Report {
-        depth: 1,
-        nodes: 1,
-        time: timer.elapsed(),
-        lines: vec![Line {
-            score,
-            moves: vec![chosen],
-        }],
-    };
+/// Answers with what was found by other means as a search would, held back for as long as the client expects.
+pub fn answer_with(last: Report, request: &Request, report: &mut dyn FnMut(&Report)) -> Report {
     report(&last);
-    timer.wait_until_due();
+    Timer::start(request).wait_until_due();
     last
 }
 

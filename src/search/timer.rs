@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Request;
 use super::control::Control;
 use super::limits::{Budget, Limits};
-use crate::rules::Bits;
+use crate::eval::chances::fullness;
 
 /// An iteration takes about as long as all before it, so none starts beyond this share of the target.
 const LAST_START: f64 = 0.6;
@@ -22,9 +22,7 @@ pub(super) struct Timer<'a> {
 
 impl<'a> Timer<'a> {
     pub fn start(request: &Request<'a>) -> Self {
-        let position = request.game.position();
-        let pieces = (position.own | position.enemy).count();
-        let fullness = f64::from(pieces) / f64::from(2 * request.game.variant().board.most_pieces);
+        let fullness = fullness(request.game.variant(), request.game.position());
         Self {
             control: request.control,
             limits: request.limits,

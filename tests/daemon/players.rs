@@ -1,4 +1,4 @@
-//! The baseline players.
+//! The baseline players, and the levels of skill.
 
 use std::collections::HashSet;
 
@@ -48,4 +48,30 @@ fn random_plays_every_legal_move_and_repeats_itself_under_a_seed() {
 fn an_unknown_player_is_refused_with_the_choices() {
     let mut daemon = playing_as("clever");
     assert!(daemon.expect_error().contains("search, greedy or random"));
+}
+
+#[test]
+fn weak_levels_overlook_a_shot_but_give_nothing_away() {
+    let choices = |skill, fen, moves| {
+        let mut daemon = playing_as("search");
+        daemon.set("seed", "3");
+        daemon.set("skill", skill);
+        daemon.set_position(fen, moves);
+        let choice = |_| daemon.think("depth=20").best().to_owned();
+        (0..60).map(choice).collect::<HashSet<_>>()
+    };
+    // 37-32 lets 23-29 win two men.
+    let opening = "32-28 18-23";
+    assert!(choices("0", "start", opening).contains("37-32"));
+    assert!(!choices("8", "start", opening).contains("37-32"));
+    let varied = choices("0", "W:W32,45,46:B1,19,23", "");
+    assert!(varied.len() > 1 && !varied.contains("32-28"), "{varied:?}");
+}
+
+#[test]
+fn analysis_ignores_the_skill() {
+    let mut daemon = playing_as("search");
+    daemon.set("skill", "0");
+    daemon.send("pos start");
+    assert_eq!(daemon.analyse("depth=9").info().number("depth"), 9.0);
 }

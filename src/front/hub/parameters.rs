@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use damka_protocol::{Param, ParamKind};
 
-use crate::engine::{ENDGAME_PIECES, Engine, LINES, Player, SEEDS, TABLE_SIZES, THREADS};
+use crate::engine::{ENDGAME_PIECES, Engine, LINES, Player, SEEDS, SKILLS, TABLE_SIZES, THREADS};
 use crate::rules::{VARIANTS, Variant};
 
 /// The engine, and the settings that only the daemon has.
@@ -69,6 +69,7 @@ impl Parameters {
                 &self.engine.player.name(),
                 ParamKind::Enum { values: players },
             ),
+            declare("skill", &self.engine.skill, within(SKILLS)),
             declare("seed", &self.engine.seed(), within(SEEDS)),
             declare("weights", self.engine.evaluation(), ParamKind::String),
         ]
@@ -124,6 +125,7 @@ impl Parameters {
                     format!("player must be search, greedy or random, not '{value}'")
                 })?;
             }
+            "skill" => self.engine.skill = number(SKILLS)?,
             "seed" => self.engine.set_seed(number(SEEDS)?),
             "weights" => self.engine.set_evaluation(value.parse()?),
             _ => log::info!("skipping the unknown parameter {name}"),
