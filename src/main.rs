@@ -9,6 +9,7 @@ mod eval;
 mod front;
 mod game;
 mod learn;
+mod review;
 mod rules;
 mod search;
 

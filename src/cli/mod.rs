@@ -1,8 +1,10 @@
 //! The command line: a file for each subcommand.
 
 mod analyse;
+mod annotate;
 mod bench;
 mod check_engine;
+mod dxp;
 mod endgames;
 mod entrants;
 mod hub;
@@ -16,8 +18,11 @@ mod moves;
 mod openings;
 mod pdn;
 mod perft;
+mod play;
 mod positions;
 mod report;
+#[cfg(feature = "web")]
+mod serve;
 mod tables;
 mod tables_probe;
 mod train;
@@ -51,7 +56,12 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Hub(hub::Arguments),
+    Dxp(dxp::Arguments),
+    Play(play::Arguments),
+    #[cfg(feature = "web")]
+    Serve(serve::Arguments),
     Analyse(analyse::Arguments),
+    Annotate(annotate::Arguments),
     Moves(moves::Arguments),
     Perft(perft::Arguments),
     Openings(openings::Arguments),
@@ -83,6 +93,11 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         .unwrap_or(Command::Hub(hub::Arguments::default()))
     {
         Command::Hub(arguments) => hub::run(&arguments, variant),
+        Command::Dxp(arguments) => dxp::run(&arguments, variant),
+        Command::Play(options) => play::run(&options, arguments.variant),
+        #[cfg(feature = "web")]
+        Command::Serve(arguments) => serve::run(&arguments, variant),
+        Command::Annotate(file) => annotate::run(&file, arguments.variant),
         Command::Analyse(arguments) => analyse::run(&arguments, variant),
         Command::Moves(arguments) => moves::run(&arguments, variant),
         Command::Perft(arguments) => perft::run(&arguments, variant),

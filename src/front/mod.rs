@@ -1,3 +1,7 @@
 //! Front ends translate between the outside world and the engine, and do nothing else.
 
+pub mod dxp;
 pub mod hub;
+pub mod terminal;
+#[cfg(feature = "web")]
+pub mod web;

@@ -1,0 +1,10 @@
+//! `damka annotate`
+
+use crate::rules::Variant;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(_: &Arguments, _: Option<&'static Variant>) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

@@ -1,0 +1,1 @@
+//! DXP, the TCP protocol of Dam, Kingsrow and Moby Dam.
