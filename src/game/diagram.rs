@@ -1,25 +1,48 @@
-//! The board as plain text.
+//! The board as people see it, and as plain text.
 
-use super::{Game, squares};
+use damka_protocol::{Color, SquareName};
+
+use super::{Game, Numbering, squares};
+use crate::rules::Square;
 
 impl Game {
+    /// The playing square in this row and column, counted from the top left with `viewer` at the bottom.
+    pub fn square_seen(&self, viewer: Color, row: u8, column: u8) -> Option<Square> {
+        let turned = |index| match viewer {
+            Color::White => Some(index),
+            Color::Black => (self.variant.board.size - 1).checked_sub(index),
+        };
+        squares::at(self.variant, turned(row)?, turned(column)?)
+    }
+
+    /// What PDN calls a square.
+    pub fn name_of(&self, square: Square) -> SquareName {
+        squares::pdn_name(self.variant, square)
+    }
+
+    pub fn square_named(&self, name: SquareName) -> Option<Square> {
+        Numbering::Official.square(self.variant, name)
+    }
+
     /// The board from White's side, with the names of the squares beside it.
     pub fn diagram(&self) -> String {
+        self.diagram_for(Color::White)
+    }
+
+    pub fn diagram_for(&self, viewer: Color) -> String {
         let size = self.variant.board.size;
         let mut text = String::new();
         for row in 0..size {
             let (mut pieces, mut names) = (String::new(), String::new());
             for column in 0..size {
-                let square = squares::at(self.variant, row, column);
+                let square = self.square_seen(viewer, row, column);
                 pieces.push(' ');
                 pieces.push(square.map_or(' ', |square| {
                     self.position()
                         .piece_on(square)
                         .map_or('.', |piece| piece.letter())
                 }));
-                let name = square.map_or(String::new(), |square| {
-                    squares::pdn_name(self.variant, square).to_string()
-                });
+                let name = square.map_or(String::new(), |square| self.name_of(square).to_string());
                 let width = if self.variant.board.dark_only { 2 } else { 3 };
                 names += &format!("{name:>width$}");
             }

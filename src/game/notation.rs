@@ -1,5 +1,7 @@
 //! Between written moves and legal ones.
 
+use std::collections::VecDeque;
+
 use damka_protocol::{MoveText, Separator, SquareName};
 
 use super::squares::{self, Numbering};
@@ -8,6 +10,8 @@ use crate::rules::{Bits, Fit, Square, route, route_fit};
 
 /// The most moves that a message lists.
 const MOST_LISTED: usize = 12;
+/// The most chains of jumps that are tried to explain a move. A king among many men has millions.
+const MOST_CHAINS: usize = 1000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum MoveError {
@@ -94,7 +98,7 @@ impl Game {
     }
 
     /// Every legal move that a PDN move could mean, whichever separator it has.
-    pub(super) fn readings(&self, text: &MoveText) -> Vec<Move> {
+    pub fn readings(&self, text: &MoveText) -> Vec<Move> {
         let squares = text
             .squares()
             .iter()
@@ -139,10 +143,7 @@ impl Game {
             return format!("{turn} is to move, and has no piece on {name}");
         }
         if first.is_capture() {
-            return format!(
-                "a capture is due: {}",
-                self.list(legal, legal, numbering, " or ")
-            );
+            return self.why_not_this_capture(legal, written, numbering);
         }
         let own: Vec<_> = legal
             .iter()
@@ -159,6 +160,67 @@ impl Game {
                 self.list(&own, legal, numbering, " or ")
             )
         }
+    }
+
+    /// `legal` are captures, and `written` is none of them.
+    fn why_not_this_capture(
+        &self,
+        legal: &[Move],
+        written: &[Square],
+        numbering: Numbering,
+    ) -> String {
+        let list = |moves| self.list(moves, legal, numbering, " or ");
+        let longer: Vec<_> = (legal.iter().copied())
+            .filter(|&candidate| self.passes(candidate, written))
+            .collect();
+        if !longer.is_empty() {
+            return format!(
+                "a larger capture is due, as that piece must jump on: {}",
+                list(&longer)
+            );
+        }
+        let Some(tried) = self.outranked_capture(written) else {
+            return format!("a capture is due: {}", list(legal));
+        };
+        let by_king = |capture: &Move| self.position().kings.has(capture.from());
+        let takes_more = |capture: &Move| capture.captured.count() > tried.captured.count();
+        let kind = if legal.iter().all(takes_more) {
+            "a larger capture"
+        } else if legal.iter().all(by_king) && !by_king(&tried) {
+            "a capture by a king"
+        } else {
+            "a capture of higher rank"
+        };
+        format!("{kind} is due: {}", list(legal))
+    }
+
+    /// Whether a legal move starts on the first of `squares`, lands on the others, and then jumps on.
+    pub fn passes(&self, candidate: Move, squares: &[Square]) -> bool {
+        let whole = [squares, &[candidate.to()]].concat();
+        route_fit(self.variant, self.position(), candidate, &whole) != Fit::None
+    }
+
+    /// The shortest chain of jumps that `written` describes, precedence aside. This only proposes the
+    /// pieces in line with the capturer: [`route`] says whether the rules let it take them.
+    fn outranked_capture(&self, written: &[Square]) -> Option<Move> {
+        let (variant, position, &from) = (self.variant, self.position(), written.first()?);
+        let mut chains = VecDeque::from([Move::new(from, from, 0)]);
+        for _ in 0..MOST_CHAINS {
+            let chain = chains.pop_front()?;
+            if chain.is_capture() && route_fit(variant, position, chain, written) != Fit::None {
+                return Some(chain);
+            }
+            let empty = position.empty(variant) | u128::of(from) | chain.captured;
+            variant.capture_lines.each_step(|step| {
+                for victim in (u128::blocker(chain.to(), step, empty) & position.enemy).squares() {
+                    let captured = chain.captured | u128::of(victim);
+                    let landings = u128::ray(victim, step, empty).squares();
+                    let longer = landings.map(|to| Move::new(from, to, captured));
+                    chains.extend(longer.filter(|&it| !route(variant, position, it).is_empty()));
+                }
+            });
+        }
+        None
     }
 
     fn list(&self, moves: &[Move], legal: &[Move], numbering: Numbering, joint: &str) -> String {
