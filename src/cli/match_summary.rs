@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::arena::{Faults, Model, Pairing, Rating, Setup, Standings, Trial, Verdict};
+use crate::front::terminal::printable;
 
 pub struct Summary<'a> {
     /// At least one.
@@ -18,7 +19,7 @@ pub struct Summary<'a> {
 
 pub fn note(message: &str) {
     // A closed standard error is no reason to give up a match.
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", printable(message));
 }
 
 pub fn warn(message: &str) {
@@ -30,7 +31,8 @@ impl Summary<'_> {
         if as_json {
             writeln!(io::stdout(), "{}", self.json())
         } else {
-            write!(io::stdout(), "{self}")
+            // A journal may come from anywhere, and its names with it.
+            write!(io::stdout(), "{}", printable(&self.to_string()))
         }
     }
 

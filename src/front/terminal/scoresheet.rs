@@ -1,0 +1,158 @@
+//! The moves of a game, the time that each took, and how it ended. It can be read back and forth.
+
+use std::time::Duration;
+
+use damka_protocol::{Color, GameResult};
+
+use crate::game::{Game, Move, Outcome, Record};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Rules(Outcome),
+    Resigned(Color),
+    OutOfTime(Color),
+    Agreed,
+    /// By a file, which need not say why.
+    Recorded(GameResult),
+}
+
+impl Ending {
+    pub fn result(self) -> GameResult {
+        match self {
+            Self::Rules(outcome) => outcome.result(),
+            Self::Resigned(loser) | Self::OutOfTime(loser) => match loser {
+                Color::White => GameResult::Black,
+                Color::Black => GameResult::White,
+            },
+            Self::Agreed => GameResult::Draw,
+            Self::Recorded(result) => result,
+        }
+    }
+}
+
+pub struct Entry {
+    pub played: Move,
+    pub text: String,
+    pub color: Color,
+    pub number: u32,
+    /// `None` if it was not played here.
+    pub time: Option<Duration>,
+}
+
+pub struct Scoresheet {
+    /// At the move that is being looked at.
+    game: Game,
+    entries: Vec<Entry>,
+    /// An ending after the last entry that the rules did not bring about.
+    verdict: Option<Ending>,
+    /// Those of a loaded game, for as long as it stays that game.
+    tags: Vec<(&'static str, String)>,
+}
+
+impl Scoresheet {
+    pub fn new(game: &Game) -> Self {
+        let mut sheet = Self {
+            game: game.rewound(),
+            entries: Vec::new(),
+            verdict: None,
+            tags: Vec::new(),
+        };
+        game.moves().for_each(|played| sheet.play(played, None));
+        sheet
+    }
+
+    pub(super) fn recorded(
+        game: &Game,
+        result: GameResult,
+        tags: Vec<(&'static str, String)>,
+    ) -> Self {
+        let is_news =
+            result != GameResult::Playing && game.outcome().map(Outcome::result) != Some(result);
+        Self {
+            verdict: is_news.then_some(Ending::Recorded(result)),
+            tags,
+            ..Self::new(game)
+        }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub(super) fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The entries that lead to [`Scoresheet::game`].
+    pub(super) fn past(&self) -> &[Entry] {
+        &self.entries[..self.game.moves().len()]
+    }
+
+    pub(super) fn is_at_end(&self) -> bool {
+        self.past().len() == self.entries.len()
+    }
+
+    pub(super) fn tag(&self, name: &str) -> Option<&str> {
+        let found = self.tags.iter().find(|(own, _)| *own == name);
+        found.map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn ending(&self) -> Option<Ending> {
+        let ending = || self.verdict.or(self.game.outcome().map(Ending::Rules));
+        self.is_at_end().then(ending).flatten()
+    }
+
+    /// It takes the place of whatever followed.
+    pub(super) fn play(&mut self, played: Move, time: Option<Duration>) {
+        self.cut();
+        self.entries.push(Entry {
+            played,
+            text: self.game.pdn_move(played).to_string(),
+            color: self.game.turn(),
+            number: self.game.move_number(),
+            time,
+        });
+        self.game.play(played);
+    }
+
+    pub(super) fn end(&mut self, ending: Ending) {
+        self.cut();
+        self.verdict = Some(ending);
+    }
+
+    /// Forgets what follows the move that is being looked at.
+    pub(super) fn cut(&mut self) {
+        self.entries.truncate(self.past().len());
+        self.verdict = None;
+        self.tags.clear();
+    }
+
+    pub(super) fn look_at(&mut self, plies: usize) {
+        self.game = self.game_after(plies);
+    }
+
+    fn game_after(&self, plies: usize) -> Game {
+        let mut game = self.game.rewound();
+        (self.entries.iter().take(plies)).for_each(|entry| game.play(entry.played));
+        game
+    }
+
+    /// The whole game. `tags` serve unless it has its own.
+    pub(super) fn pdn(&self, tags: Vec<(&'static str, String)>) -> String {
+        let game = &self.game_after(self.entries.len());
+        let ending = self.verdict.or(game.outcome().map(Ending::Rules));
+        let remark = ending.filter(|ending| !matches!(ending, Ending::Recorded(_)));
+        let remark = remark.map(|ending| (self.entries.len(), super::words::ending(game, ending)));
+        let record = Record {
+            game,
+            tags: if self.tags.is_empty() {
+                tags
+            } else {
+                self.tags.clone()
+            },
+            result: ending.map_or(GameResult::Playing, Ending::result),
+            comments: Vec::from_iter(remark),
+        };
+        record.to_string()
+    }
+}

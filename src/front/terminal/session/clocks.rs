@@ -1,0 +1,94 @@
+//! The clocks follow from the times on the scoresheet, so taking a move back gives its time back.
+
+use std::time::{Duration, Instant};
+
+use damka_protocol::Color;
+
+use super::Session;
+use crate::arena::TimeControl;
+use crate::engine;
+use crate::front::terminal::scoresheet::Ending;
+
+#[derive(Default)]
+pub struct Stopwatch {
+    banked: Duration,
+    running_since: Option<Instant>,
+}
+
+impl Stopwatch {
+    pub fn elapsed(&self) -> Duration {
+        self.banked + self.running_since.map_or(Duration::ZERO, |it| it.elapsed())
+    }
+
+    pub fn run(&mut self, runs: bool) {
+        (self.banked, self.running_since) = (self.elapsed(), runs.then(Instant::now));
+    }
+}
+
+/// The moves of a period, its seconds, and the increment.
+fn parts(control: TimeControl) -> Option<(Option<u32>, f64, f64)> {
+    let text = control.to_string();
+    let (moves, times) = text.split_once('/').unwrap_or(("", &text));
+    let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
+    Some((
+        moves.parse().ok(),
+        base.parse().ok()?,
+        increment.parse().ok()?,
+    ))
+}
+
+impl Session {
+    fn times(&self, color: Color) -> impl Iterator<Item = Duration> {
+        let own = (self.sheet.past().iter()).filter(move |entry| entry.color == color);
+        own.filter_map(|entry| entry.time)
+    }
+
+    /// As on a club's clock, and unlike Hub's, the increment comes after the move.
+    pub(super) fn clock(&self, color: Color) -> Option<engine::Clock> {
+        let (period, base, increment) = parts(self.settings.time_control?)?;
+        let made = self.times(color).count() as u32;
+        let periods = 1 + period.map_or(0, |moves| made / moves);
+        let credit =
+            base * f64::from(periods) + increment * f64::from(made + u32::from(base == 0.0));
+        Some(engine::Clock {
+            time: credit - self.times(color).sum::<Duration>().as_secs_f64() - increment,
+            increment,
+            moves: period.map(|moves| moves - made % moves),
+        })
+    }
+
+    /// The longest that the side's next move may take.
+    pub(super) fn allowance(&self, color: Color) -> Option<Duration> {
+        let clock = self.clock(color)?;
+        Some(Duration::from_secs_f64(
+            (clock.time + clock.increment).max(0.0),
+        ))
+    }
+
+    /// Ends the game if a person's time is up. The engine's is checked when it moves.
+    pub fn check_flag(&mut self) {
+        let turn = self.game().turn();
+        let is_late = |allowed| self.stopwatch.elapsed() > allowed;
+        if self.allowance(turn).is_some_and(is_late) && self.obstacle().is_none() {
+            self.end(Ending::OutOfTime(turn));
+        }
+    }
+
+    /// The time left or, with no time control, the time used.
+    pub fn clock_face(&self, color: Color) -> String {
+        let in_hand = if color == self.game().turn() {
+            self.stopwatch.elapsed()
+        } else {
+            Duration::ZERO
+        };
+        let seconds = match self.allowance(color) {
+            _ if self.sheet.ending() == Some(Ending::OutOfTime(color)) => 0,
+            Some(allowed) => allowed.saturating_sub(in_hand).as_secs_f64().ceil() as u64,
+            None => (self.times(color).sum::<Duration>() + in_hand).as_secs(),
+        };
+        match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+            (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+            (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+        }
+    }
+}

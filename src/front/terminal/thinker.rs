@@ -1,0 +1,83 @@
+//! The engine on a thread of its own, so that the keyboard never waits for it.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::engine::{Control, Engine, Limits, Purpose, Report, Request};
+use crate::game::Game;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Move,
+    Hint,
+    WeighDraw,
+    /// Find a line to show while a person thinks.
+    Watch,
+}
+
+pub enum Thought {
+    Progress(Report),
+    /// With the time that it took.
+    Done(Report, Duration),
+}
+
+/// A search that is asked for. Dropping it stops it, and nothing more is heard from it.
+pub struct Search {
+    pub task: Task,
+    pub thoughts: Receiver<Thought>,
+    control: Arc<Control>,
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.control.stop();
+    }
+}
+
+type Job = Box<dyn FnOnce(&mut Engine) + Send>;
+
+pub struct Thinker(Sender<Job>);
+
+impl Thinker {
+    pub fn new(mut engine: Engine) -> io::Result<Self> {
+        let (jobs, queue) = channel::<Job>();
+        thread::Builder::new().spawn(move || queue.iter().for_each(|job| job(&mut engine)))?;
+        Ok(Self(jobs))
+    }
+
+    pub fn start(&self, task: Task, game: &Game, limits: Limits, skill: u32) -> Search {
+        let (sender, thoughts) = channel();
+        let control = Arc::new(Control::default());
+        let (game, shared) = (game.clone(), control.clone());
+        let job = move |engine: &mut Engine| {
+            let request = Request {
+                game: &game,
+                limits,
+                purpose: match task {
+                    Task::Move => Purpose::Play,
+                    _ => Purpose::Analyse,
+                },
+                lines: 1,
+                control: &shared,
+            };
+            engine.skill = skill;
+            engine.prepare(game.variant());
+            let started = Instant::now();
+            let tell = |thought| drop(sender.send(thought));
+            let progress = &mut |report: &Report| tell(Thought::Progress(report.clone()));
+            if let Some(report) = engine.search(&request, progress) {
+                tell(Thought::Done(report, started.elapsed()));
+            }
+        };
+        // If the thread has gone, the search shows that by ending without an answer.
+        let _ = self.0.send(Box::new(job));
+        Search {
+            task,
+            thoughts,
+            control,
+        }
+    }
+}
