@@ -22,7 +22,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     if io::stdin().is_terminal() {
         writeln!(
             io::stderr(),
-            "damka is waiting for Hub protocol commands. Type quit, and see `damka --help` for the rest."
+            "damka is waiting for Hub protocol commands. Type quit, then `damka play` for a game or `damka --help` for the rest."
         )?;
     }
     let mut engine = Engine::new(DEFAULT_TABLE_SIZE)?;

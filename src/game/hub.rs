@@ -1,6 +1,8 @@
 //! A game as a `pos` line. A Hub string in `pos pos=` follows pydraughts' conventions for the variant.
 
-use damka_protocol::{HubPosition, Piece, PositionField, PositionRequest, PositionText};
+use damka_protocol::{
+    HubPosition, MoveText, Piece, PositionField, PositionRequest, PositionText, SquareName,
+};
 
 use super::{Game, GameError, Numbering};
 use crate::rules::{HubDialect, Variant};
@@ -22,6 +24,21 @@ impl Game {
             Self::replay(variant, &position, &request.moves, numbering)?,
             numbering,
         ))
+    }
+
+    /// From a move whose numbers are places in the string of `pos pos=` to one for [`Game::from_request`], and back.
+    pub fn renumbered(variant: &Variant, text: &MoveText) -> MoveText {
+        let count = variant.board.square_count();
+        let renumber = |&name: &SquareName| match name {
+            SquareName::Number(number) if (1..=count).contains(&number) => {
+                SquareName::Number(match variant.notation.hub_dialect {
+                    HubDialect::TurnedString => count + 1 - number,
+                    _ => move_numbering(variant).convert(variant, number),
+                })
+            }
+            _ => name,
+        };
+        MoveText::new(text.squares().iter().map(renumber), text.separator())
     }
 
     /// The whole game for an engine, and the numbering in which it will answer.

@@ -15,7 +15,7 @@ pub enum Numbering {
 
 impl Numbering {
     /// From the official number to this one, and back.
-    fn convert(self, variant: &Variant, number: u16) -> u16 {
+    pub(super) fn convert(self, variant: &Variant, number: u16) -> u16 {
         let (size, per_row) = (
             u16::from(variant.board.size),
             u16::from(variant.board.squares_per_row()),

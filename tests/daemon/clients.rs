@@ -41,6 +41,25 @@ fn hub_gui() {
     assert!(daemon.quit().is_empty());
 }
 
+/// It keeps only the king moves as history, and starts a search afresh for each step back through the game.
+#[test]
+fn hub_gui_taking_back_in_analysis() {
+    let mut daemon = initialised(&[("variant", "frisian"), ("tt-size", "20")]);
+    let kings = "WBeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeeWeeew";
+    for moves in [" moves=\"46-41 1-7\"", " moves=46-41", ""] {
+        daemon.send(&format!(
+            "stop\npos pos={kings}{moves}\nlevel infinite\ngo analyze"
+        ));
+    }
+    daemon.send("stop");
+    for origins in [&["41", "50"][..], &["1"], &["46", "50"]] {
+        let search = daemon.expect_search();
+        let origin = search.best().split(['-', 'x']).next().unwrap();
+        assert!(origins.contains(&origin), "{search:?}");
+    }
+    daemon.expect_silence();
+}
+
 /// pydraughts sends every move of the game, may pad squares, and never quotes a parameter.
 #[test]
 fn pydraughts() {
@@ -110,6 +129,47 @@ fn draughtsnet() {
         daemon.send("stop");
     }
     daemon.expect_silence();
+}
+
+/// It analyses a game from its last position, where it takes a bare `done` for a loss.
+#[test]
+fn draughtsnet_at_the_end_of_a_game() {
+    let position = "Weeeeeweeeeeeeeeeeeeeeebeeeeweeeeeeeeeeeeeeeeeeeeee";
+    for variant in ["normal", "bt", "frisian", "losing"] {
+        let mut daemon = initialised(&[("threads", "1"), ("variant", variant), ("bb-size", "4")]);
+        daemon.send(&format!("new-game\npos pos={position} moves=\"28x19x23\""));
+        daemon.send(
+            "set-param name=book-ply value=0\nlevel move-time=4\nlevel nodes=500\ngo analyze",
+        );
+        assert_eq!(daemon.read().text, "done");
+        daemon.send(&format!("stop\npos pos={position}"));
+        assert!(daemon.analyse("move-time=4\nlevel nodes=500").score().abs() > 99.0);
+    }
+}
+
+/// py-draughts sees only the first line of what one read returns.
+#[cfg(target_os = "linux")]
+#[test]
+fn py_draughts_gets_one_line_for_each_read() {
+    use std::io::{Read, Write};
+
+    use crate::support::process::damka;
+
+    let mut child = damka(&["hub"]).env("DAMKA_PACE", "1").spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    input
+        .write_all(b"hub\ninit\nlevel depth=4\ngo think\n")
+        .unwrap();
+    drop(input);
+    let (mut buffer, mut last) = ([0; 8192], String::new());
+    while let length @ 1.. = output.read(&mut buffer).unwrap() {
+        last = String::from_utf8_lossy(&buffer[..length]).into_owned();
+        assert_eq!(last.lines().count(), 1, "{last}");
+        // A slow reader, so that lines would pile up.
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    assert!(last.starts_with("done move="), "{last}");
+    assert!(child.wait().unwrap().success());
 }
 
 /// py-draughts sends no history and no parameters, and gives up at any `error`.

@@ -4,6 +4,7 @@ mod bad_input;
 mod clients;
 mod control;
 mod limits;
+mod numbering;
 mod players;
 mod search;
 mod start_up;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use damka_protocol::{Command, GoMode, Reply, command_word};
 
-use super::send;
+use super::output::send;
 use crate::engine::Control;
 
 const LONGEST_LINE: usize = 1 << 20;

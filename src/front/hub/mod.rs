@@ -4,14 +4,14 @@
 //! order, and searches.
 
 mod input;
+mod output;
 mod parameters;
 mod session;
+mod squares;
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::{Arc, mpsc};
 use std::thread;
-
-use damka_protocol::Reply;
 
 use crate::engine::Engine;
 use crate::rules::Variant;
@@ -30,17 +30,4 @@ pub fn serve(engine: Engine, variant: &'static Variant) -> io::Result<()> {
         session.perform(task);
     }
     Ok(())
-}
-
-/// Writes one whole line. Without a client to read it there is nothing left to do, so the process ends.
-fn send(reply: &Reply) {
-    log::debug!("< {reply}");
-    let mut output = io::stdout().lock();
-    if let Err(error) = output
-        .write_all(format!("{reply}\n").as_bytes())
-        .and_then(|()| output.flush())
-    {
-        log::info!("standard output is closed: {error}");
-        std::process::exit(0);
-    }
 }

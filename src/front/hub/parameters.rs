@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use damka_protocol::{Param, ParamKind};
 
+use super::squares::Convention;
 use crate::engine::{ENDGAME_PIECES, Engine, LINES, Player, SEEDS, SKILLS, TABLE_SIZES, THREADS};
 use crate::rules::{VARIANTS, Variant};
 
@@ -17,6 +18,7 @@ pub struct Parameters {
     /// Changes nothing here, but the Hub GUI ponders only with engines that declare it.
     ponder: bool,
     pub lines: u32,
+    pub numbering: Convention,
 }
 
 impl Parameters {
@@ -26,6 +28,7 @@ impl Parameters {
             variant,
             ponder: false,
             lines: 1,
+            numbering: Convention::default(),
         }
     }
 
@@ -44,6 +47,7 @@ impl Parameters {
             .map(|variant| variant.hub_name().to_owned())
             .collect();
         let players = Player::ALL.map(|player| player.name().to_owned()).to_vec();
+        let numberings = Convention::ALL.map(|it| it.name().to_owned()).to_vec();
         let folder = self
             .engine
             .endgames()
@@ -72,6 +76,11 @@ impl Parameters {
             declare("skill", &self.engine.skill, within(SKILLS)),
             declare("seed", &self.engine.seed(), within(SEEDS)),
             declare("weights", self.engine.evaluation(), ParamKind::String),
+            declare(
+                "numbering",
+                &self.numbering.name(),
+                ParamKind::Enum { values: numberings },
+            ),
         ]
     }
 
@@ -123,6 +132,14 @@ impl Parameters {
                     .find(|player| player.name().eq_ignore_ascii_case(value.trim()));
                 self.engine.player = found.ok_or_else(|| {
                     format!("player must be search, greedy or random, not '{value}'")
+                })?;
+            }
+            "numbering" => {
+                let found = Convention::ALL
+                    .into_iter()
+                    .find(|it| it.name().eq_ignore_ascii_case(value.trim()));
+                self.numbering = found.ok_or_else(|| {
+                    format!("numbering must be pydraughts-0.6 or pydraughts-0.5, not '{value}'")
                 })?;
             }
             "skill" => self.engine.skill = number(SKILLS)?,

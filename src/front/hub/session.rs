@@ -5,10 +5,11 @@ use std::time::Duration;
 use damka_protocol::{Command, GameResult, GoMode, Id, Info, Level, PositionRequest, Reply};
 
 use super::input::{Searches, Task};
+use super::output::send;
 use super::parameters::Parameters;
-use super::send;
+use super::squares::ClientGame;
 use crate::engine::{Clock, Control, Engine, Limits, Purpose, Report, Request};
-use crate::game::{Game, Numbering};
+use crate::game::Numbering;
 use crate::rules::Variant;
 
 /// Seconds for a `go think` that no `level` has preceded.
@@ -24,10 +25,10 @@ const NO_MOVE: Reply = Reply::Done {
 pub struct Session<'a> {
     searches: &'a Searches,
     parameters: Parameters,
-    /// The last `pos` line, to be read again if the variant changes; `None` before the first.
+    /// The last `pos` line, to be read again if the variant or numbering changes; `None` before the first.
     request: Option<Result<PositionRequest, String>>,
     /// What that line stands for, or why it was refused.
-    game: Result<(Game, Numbering), String>,
+    game: Result<ClientGame, String>,
     level: Level,
     /// A search has used `level`, so the next `level` line starts afresh.
     level_is_spent: bool,
@@ -39,7 +40,7 @@ impl<'a> Session<'a> {
             searches,
             parameters: Parameters::new(engine, variant),
             request: None,
-            game: Ok((Game::start(variant), Numbering::Official)),
+            game: Ok(ClientGame::start(variant)),
             level: Level::default(),
             level_is_spent: false,
         }
@@ -79,11 +80,12 @@ impl<'a> Session<'a> {
                 self.parameters.engine.forget();
             }
             Command::SetParam { name, value } => {
-                let variant = self.parameters.variant;
+                let reading = |it: &Parameters| (it.variant, it.numbering);
+                let earlier = reading(&self.parameters);
                 self.parameters
                     .set(&name, &value)
                     .map_err(|error| error.to_string())?;
-                if self.parameters.variant != variant {
+                if reading(&self.parameters) != earlier {
                     self.read_position();
                 }
             }
@@ -98,7 +100,7 @@ impl<'a> Session<'a> {
                 self.level.merge(&level);
             }
             Command::Legal => {
-                let (game, _) = valid(&self.game)?;
+                let game = &valid(&self.game)?.game;
                 let moves = game
                     .sorted_moves()
                     .into_iter()
@@ -107,7 +109,7 @@ impl<'a> Session<'a> {
                 send(&Reply::Legal { moves });
             }
             Command::Status => {
-                let (game, _) = valid(&self.game)?;
+                let game = &valid(&self.game)?.game;
                 let outcome = game.outcome();
                 send(&Reply::Status {
                     fen: game.row_fen().to_string(),
@@ -142,10 +144,8 @@ impl<'a> Session<'a> {
     fn read_position(&mut self) {
         let variant = self.parameters.variant;
         self.game = match &self.request {
-            None => Ok((Game::start(variant), Numbering::Official)),
-            Some(Ok(request)) => {
-                Game::from_request(variant, request).map_err(|error| error.to_string())
-            }
+            None => Ok(ClientGame::start(variant)),
+            Some(Ok(request)) => ClientGame::read(variant, request, self.parameters.numbering),
             Some(Err(message)) => Err(message.clone()),
         };
     }
@@ -153,13 +153,14 @@ impl<'a> Session<'a> {
     /// Searches, and returns the `done` line.
     fn go(&mut self, mode: GoMode, control: &Control) -> Reply {
         self.level_is_spent = true;
-        let (game, numbering) = match valid(&self.game) {
+        let client = match valid(&self.game) {
             Ok(found) => found,
             Err(message) => {
                 send(&Reply::Error { message });
                 return NO_MOVE;
             }
         };
+        let game = &client.game;
         if let Err(message) = self.parameters.engine.evaluation().check(game.variant()) {
             send(&Reply::Error { message });
         }
@@ -180,19 +181,19 @@ impl<'a> Session<'a> {
         let is_early = |report: &Report| hurried && report.time < EARLY;
         let mut show = |report: &Report| {
             if !is_early(report) {
-                send_info(game, numbering, report, lines > 1);
+                send_info(client, report, lines > 1);
             }
         };
         let Some(report) = self.parameters.engine.search(&request, &mut show) else {
             return NO_MOVE;
         };
         if is_early(&report) {
-            send_info(game, numbering, &report, lines > 1);
+            send_info(client, &report, lines > 1);
         }
         let mut line = report.lines[0]
             .moves
             .iter()
-            .map(|&played| game.hub_move(played, numbering));
+            .map(|&played| client.write(played));
         Reply::Done {
             best: line.next(),
             ponder: line.next(),
@@ -200,13 +201,10 @@ impl<'a> Session<'a> {
     }
 }
 
-fn valid(game: &Result<(Game, Numbering), String>) -> Result<(&Game, Numbering), String> {
-    match game {
-        Ok((game, numbering)) => Ok((game, *numbering)),
-        Err(message) => Err(format!(
-            "there is no position, since the last one was refused: {message}"
-        )),
-    }
+fn valid(game: &Result<ClientGame, String>) -> Result<&ClientGame, String> {
+    game.as_ref().map_err(|message| {
+        format!("there is no position, since the last one was refused: {message}")
+    })
 }
 
 fn limits(level: &Level, purpose: Purpose) -> Limits {
@@ -234,7 +232,7 @@ fn limits(level: &Level, purpose: Purpose) -> Limits {
     }
 }
 
-fn send_info(game: &Game, numbering: Numbering, report: &Report, numbered: bool) {
+fn send_info(client: &ClientGame, report: &Report, numbered: bool) {
     let seconds = report.time.as_secs_f64();
     for (number, line) in (1..).zip(&report.lines) {
         let mut info = Info::default();
@@ -247,7 +245,7 @@ fn send_info(game: &Game, numbering: Numbering, report: &Report, numbered: bool)
         info.pv = line
             .moves
             .iter()
-            .map(|&played| game.hub_move(played, numbering))
+            .map(|&played| client.write(played))
             .collect();
         send(&Reply::Info(info));
     }

@@ -1,0 +1,47 @@
+//! The lines that go to the client.
+
+use std::env;
+use std::io::{self, IsTerminal, StdoutLock, Write};
+use std::sync::LazyLock;
+
+use damka_protocol::Reply;
+
+/// py-draughts polls the pipe but reads through a buffer, so it never sees the second of two lines that
+/// arrive together. Waiting for each line to be read would slow every other client, so it must be asked for.
+static PACED: LazyLock<bool> = LazyLock::new(|| {
+    env::var_os("DAMKA_PACE").is_some_and(|value| !value.is_empty() && value != "0")
+        && !io::stdout().is_terminal()
+});
+
+/// Writes one whole line. Without a client to read it there is nothing left to do, so the process ends.
+pub fn send(reply: &Reply) {
+    log::debug!("< {reply}");
+    let mut output = io::stdout().lock();
+    if *PACED {
+        wait_until_read(&output);
+    }
+    if let Err(error) = output
+        .write_all(format!("{reply}\n").as_bytes())
+        .and_then(|()| output.flush())
+    {
+        log::info!("standard output is closed: {error}");
+        std::process::exit(0);
+    }
+}
+
+#[cfg(unix)]
+fn wait_until_read(output: &StdoutLock) {
+    use std::time::{Duration, Instant};
+
+    // A client that has gone leaves the pipe full, and only a write shows that it has.
+    let deadline = Instant::now() + Duration::from_secs(5);
+    while rustix::io::ioctl_fionread(output).is_ok_and(|unread| unread > 0)
+        && Instant::now() < deadline
+    {
+        std::thread::sleep(Duration::from_micros(100));
+    }
+}
+
+/// py-draughts polls only on Unix.
+#[cfg(not(unix))]
+fn wait_until_read(_: &StdoutLock) {}
