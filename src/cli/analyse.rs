@@ -20,6 +20,8 @@ use crate::rules::Variant;
 
 /// Seconds, when no limit is given.
 const DEFAULT_TIME: f64 = 1.0;
+/// A generous guess for one thread.
+const NODES_A_SECOND: f64 = 1e7;
 
 /// Find the best move and its score, in men, for the side to move
 #[derive(clap::Args)]
@@ -45,9 +47,9 @@ pub struct Arguments {
     /// How many threads search
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(THREADS))]
     threads: u32,
-    /// The hash table takes 2^N times 16 bytes
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_TABLE_SIZE, value_parser = within(TABLE_SIZES))]
-    tt_size: u32,
+    /// The hash table takes 2^N times 16 bytes [default: 16 to 22, to suit the limits]
+    #[arg(long, value_name = "N", value_parser = within(TABLE_SIZES))]
+    tt_size: Option<u32>,
     /// Use endgame tables for at most N pieces
     #[arg(long, value_name = "N", default_value_t = *ENDGAME_PIECES.end())]
     bb_size: u32,
@@ -57,16 +59,23 @@ pub struct Arguments {
     weights: WeightsOption,
 }
 
-fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
+pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
     RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
+/// A hash table no larger than a search can use. It is cleared for each position, and clearing one of the
+/// default size takes far longer than a shallow search.
+pub fn table_size_for(limits: Limits, lines: u32, threads: u32) -> u32 {
+    let by_depth = (limits.depth).map(|depth| f64::from(lines) * f64::from(depth + 5).exp2());
+    let by_time = (limits.move_time).map(|time| time * f64::from(threads) * NODES_A_SECOND);
+    let guesses = [limits.nodes.map(|nodes| nodes as f64), by_depth, by_time];
+    let nodes = guesses.into_iter().flatten().fold(f64::INFINITY, f64::min);
+    // Each unit of the size holds two entries.
+    let size = (nodes as u64 / 2).max(1).ilog2() + 1;
+    size.clamp(*TABLE_SIZES.start(), DEFAULT_TABLE_SIZE)
+}
+
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
-    let mut engine = Engine::new(arguments.tt_size)?;
-    engine.set_threads(arguments.threads);
-    engine.set_evaluation(arguments.weights.require(variant)?);
-    engine.set_endgames(Arc::new(arguments.folder.require_if_named(variant)?));
-    engine.set_endgame_pieces(arguments.bb_size);
     let mut limits = Limits {
         depth: arguments.depth,
         nodes: arguments.nodes,
@@ -76,6 +85,12 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     if limits.is_unbounded() {
         limits.move_time = Some(DEFAULT_TIME);
     }
+    let suitable = table_size_for(limits, arguments.lines, arguments.threads);
+    let mut engine = Engine::new(arguments.tt_size.unwrap_or(suitable))?;
+    engine.set_threads(arguments.threads);
+    engine.set_evaluation(arguments.weights.require(variant)?);
+    engine.set_endgames(Arc::new(arguments.folder.require_if_named(variant)?));
+    engine.set_endgame_pieces(arguments.bb_size);
     let (json, piped) = (arguments.positions.json, arguments.positions.are_piped());
     let shows_progress = !json && !piped && io::stderr().is_terminal();
     let mut has_searched = false;

@@ -1,9 +1,10 @@
 //! The position arguments that several commands share.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, BufReader, Write};
 
 use anyhow::{Context, bail};
 use damka_protocol::{MoveText, parse_moves};
+use encoding_rs_io::DecodeReaderBytes;
 
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
@@ -39,9 +40,8 @@ impl Positions {
             return show(&read(variant, &self.words.join(" "), &moves)?);
         }
         let mut refused = 0;
-        for (number, line) in (1_u64..).zip(io::stdin().lock().split(b'\n')) {
-            let line = line.context("cannot read standard input")?;
-            let text = String::from_utf8_lossy(&line);
+        for (number, text) in (1_u64..).zip(piped_lines()) {
+            let text = text.context("cannot read standard input")?;
             if text.trim_start_matches('\u{feff}').trim().is_empty() {
                 continue;
             }
@@ -65,6 +65,19 @@ impl Positions {
         }
         Ok(())
     }
+}
+
+/// Lines may end in LF, CRLF or CR, and be in UTF-16 with a byte-order mark, as PowerShell saves them.
+fn piped_lines() -> impl Iterator<Item = io::Result<String>> {
+    let input = BufReader::new(DecodeReaderBytes::new(io::stdin().lock()));
+    input.split(b'\n').flat_map(|line| match line {
+        Ok(line) => String::from_utf8_lossy(&line)
+            .trim_end_matches('\r')
+            .split('\r')
+            .map(|text| Ok(text.to_owned()))
+            .collect(),
+        Err(error) => vec![Err(error)],
+    })
 }
 
 fn read(variant: &'static Variant, position: &str, moves: &[MoveText]) -> anyhow::Result<Game> {
