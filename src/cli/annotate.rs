@@ -1,10 +1,273 @@
 //! `damka annotate`
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::{Context, bail, ensure};
+use damka_protocol::Color;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::analyse::{table_size_for, within};
+use super::endgames::Folder;
+use super::pdn::{Notices, tell};
+use super::weights::WeightsOption;
+use crate::arena::parse_seconds;
+use crate::engine::{Engine, Evaluation, GREATEST_DEPTH, Limits, THREADS};
+use crate::game::pdn::{PdnGame, PdnReader};
+use crate::review::{Grade, Review, Reviewer, Tally, Verdict, annotate, closer};
 use crate::rules::Variant;
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+const DEFAULT_NODES: u64 = 300_000;
+const COLORS: [Color; 2] = [Color::White, Color::Black];
 
-pub fn run(_: &Arguments, _: Option<&'static Variant>) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+/// Add scores, marks for mistakes, and better lines to the games of a PDN file
+///
+/// Scores are in men, for White. The games' own tags, comments and variations are kept. Doubtful moves get a
+/// second look, with four times the nodes or time, or four more plies.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  damka annotate games.pdn --output annotated.pdn")]
+pub struct Arguments {
+    /// A PDN file; `-` is standard input
+    file: PathBuf,
+    /// Write to this new file instead of standard output
+    #[arg(long, short, alias = "out", value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Nodes for each position [default: 300000, if there is no other limit]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Plies for each position
+    #[arg(long, value_name = "N", value_parser = within(1..=GREATEST_DEPTH))]
+    depth: Option<u32>,
+    /// Time for each position. The results then differ from run to run
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time: Option<f64>,
+    /// How many positions are searched at once [default: one for each core]
+    #[arg(long, alias = "threads", value_name = "N", value_parser = within(THREADS))]
+    jobs: Option<u32>,
+    /// Print one JSON object for each game instead
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    folder: Folder,
+    #[command(flatten)]
+    weights: WeightsOption,
+}
+
+struct Entry {
+    number: u64,
+    record: PdnGame,
+    /// The rest of a game that is too large to hold.
+    overflow: Vec<u8>,
+}
+
+pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::Result<()> {
+    let mut entries = read(&arguments.file, variant)?;
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let jobs = arguments.jobs.map_or(cores, |jobs| jobs as usize);
+    let reviewer = reviewer(arguments, &entries, jobs)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
+    let mut output = create(arguments.output.as_deref())?;
+
+    let stretches = entries.iter().flat_map(|entry| entry.record.stretches());
+    let bar = ProgressBar::new(stretches.map(|game| game.moves().len() as u64).sum()).with_style(
+        ProgressStyle::with_template("{bar:30} {pos}/{len} moves, {eta} left")?,
+    );
+    let (games, mut players) = (entries.len(), Players::default());
+    // A few games at a time, so that short ones keep every core busy and finished ones are soon written.
+    for batch in entries.chunks_mut(jobs) {
+        let review = |entry: &Entry| reviewer.review(&entry.record, &|| bar.inc(1));
+        let reviews: Vec<_> = pool.install(|| batch.par_iter().map(review).collect());
+        for (entry, review) in batch.iter_mut().zip(reviews) {
+            annotate(&mut entry.record, &review.verdicts);
+            players.add(&entry.record, &review.verdicts);
+            let text = if arguments.json {
+                format!("{}\n", as_json(entry, &review)).into_bytes()
+            } else {
+                as_pdn(entry)
+            };
+            bar.suspend(|| output.write_all(&text).and_then(|()| output.flush()))
+                .context("cannot write the games")?;
+            if bar.is_hidden() {
+                tell(format!("game {} of {games} is done", entry.number));
+            }
+        }
+    }
+    bar.finish_and_clear();
+    players.show();
+    let bad = entries.iter().filter(|it| it.record.game.is_err()).count();
+    ensure!(
+        bad == 0,
+        "{bad} of {games} games could not be replayed, and are left as they were"
+    );
+    Ok(())
+}
+
+/// All of the file, so that its faults are known before the long wait.
+fn read(path: &Path, variant: Option<&'static Variant>) -> anyhow::Result<Vec<Entry>> {
+    let (name, input): (_, io::Result<Box<dyn Read>>) = if path == Path::new("-") {
+        ("standard input".to_owned(), Ok(Box::new(io::stdin())))
+    } else {
+        let file = File::open(path).map(|file| Box::new(file) as _);
+        (path.display().to_string(), file)
+    };
+    let read_all = || -> io::Result<_> {
+        let mut reader = PdnReader::new(input?, variant);
+        let (mut notices, mut entries) = (Notices::new(&name), Vec::new());
+        while let Some(record) = reader.next().transpose()? {
+            let (number, mut overflow) = (notices.tell(&record), Vec::new());
+            if record.game.is_err() {
+                reader.copy_overflow(&mut overflow)?;
+                overflow.push(b'\n');
+            }
+            entries.push(Entry {
+                number,
+                record,
+                overflow,
+            });
+        }
+        notices.suggest(reader.better_fit());
+        Ok(entries)
+    };
+    let entries = read_all().with_context(|| format!("cannot read {name}"))?;
+    ensure!(!entries.is_empty(), "there are no games in {name}");
+    Ok(entries)
+}
+
+fn reviewer(arguments: &Arguments, entries: &[Entry], jobs: usize) -> anyhow::Result<Reviewer> {
+    let mut limits = Limits {
+        depth: arguments.depth,
+        nodes: arguments.nodes,
+        move_time: arguments.time,
+        clock: None,
+    };
+    if limits.is_unbounded() {
+        limits.nodes = Some(DEFAULT_NODES);
+    }
+    let games = entries.iter().flat_map(|entry| entry.record.stretches());
+    let variants: BTreeMap<_, _> = games.map(|it| (it.variant().name, it.variant())).collect();
+    let mut evaluation = Evaluation::default();
+    for variant in variants.into_values() {
+        evaluation = arguments.weights.require(variant)?;
+        arguments.folder.require_if_named(variant)?;
+    }
+    let endgames = Arc::new(arguments.folder.open());
+    let engines = (0..jobs).map(|_| {
+        let mut engine = Engine::new(table_size_for(closer(limits), 1, 1))?;
+        engine.set_evaluation(evaluation.clone());
+        engine.set_endgames(Arc::clone(&endgames));
+        anyhow::Ok(engine)
+    });
+    Ok(Reviewer::new(engines.collect::<Result<_, _>>()?, limits))
+}
+
+/// No file is ever replaced, so the input is safe under any of its names.
+fn create(path: Option<&Path>) -> anyhow::Result<Box<dyn Write>> {
+    let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+        return Ok(Box::new(io::stdout()));
+    };
+    match File::create_new(path) {
+        Ok(file) => Ok(Box::new(file)),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => bail!(
+            "{} exists, and annotate overwrites nothing; give --output a new name",
+            path.display()
+        ),
+        Err(error) => Err(error).with_context(|| format!("cannot create {}", path.display())),
+    }
+}
+
+fn as_pdn(entry: &Entry) -> Vec<u8> {
+    let gap = if entry.number > 1 { "\n" } else { "" };
+    [format!("{gap}{}", entry.record).as_bytes(), &entry.overflow].concat()
+}
+
+fn as_json(entry: &Entry, review: &Review) -> Value {
+    let record = &entry.record;
+    let rounded = |share: f64| (1e4 * share).round() / 1e4;
+    let player = |color| {
+        let tally = Tally::of(&review.verdicts, color);
+        json!({
+            "name": player_name(record, color),
+            "moves": tally.moves,
+            "mistakes": tally.mistakes,
+            "blunders": tally.blunders,
+            "missed_shots": tally.missed_shots,
+            "mean_loss": rounded(tally.mean_loss()),
+        })
+    };
+    let describe = |verdict: &Verdict| {
+        let line = record.line_text(&verdict.before, &verdict.best.moves);
+        let plies = line.iter().filter_map(|item| item.as_ply());
+        json!({
+            "move": record.move_text(&verdict.before, verdict.played).to_string(),
+            "score": f64::from(verdict.score()) / 100.0,
+            "loss": rounded(verdict.loss),
+            "mark": verdict.grade.map(Grade::mark),
+            "misses_shot": verdict.misses_shot,
+            "allows_shot": verdict.allows_shot,
+            "best_score": f64::from(verdict.best_score()) / 100.0,
+            "best": plies.map(|ply| ply.text.to_string()).collect::<Vec<_>>(),
+        })
+    };
+    json!({
+        "game": entry.number,
+        "variant": record.variant.map(|variant| variant.name),
+        "error": record.game.as_ref().err().map(ToString::to_string),
+        "nodes": review.nodes,
+        "white": player(Color::White),
+        "black": player(Color::Black),
+        "moves": review.verdicts.iter().map(describe).collect::<Vec<_>>(),
+    })
+}
+
+/// The colour stands in for a missing name.
+fn player_name(record: &PdnGame, color: Color) -> String {
+    let tag = record.text.tag(&color.to_string()).unwrap_or_default();
+    let apart = |letter: char| letter.is_whitespace() || letter.is_control();
+    let words: Vec<_> = tag.split(apart).filter(|it| !it.is_empty()).collect();
+    match words[..] {
+        [] | ["?"] => color.to_string(),
+        _ => words.join(" "),
+    }
+}
+
+/// Each player's games and moves in the whole file.
+#[derive(Default)]
+struct Players(BTreeMap<String, (u64, Tally)>);
+
+impl Players {
+    fn add(&mut self, record: &PdnGame, verdicts: &[Verdict]) {
+        for color in COLORS.into_iter().filter(|_| !verdicts.is_empty()) {
+            let (games, tally) = self.0.entry(player_name(record, color)).or_default();
+            *games += 1;
+            tally.add(verdicts, color);
+        }
+    }
+
+    fn show(&self) {
+        let Some(width) = self.0.keys().map(|name| name.chars().count()).max() else {
+            return;
+        };
+        let width = width.clamp("Player".len(), 40);
+        tell(format!(
+            "{:width$}  Games  Moves  Mistakes  Blunders  Missed shots  Lost a move",
+            "Player"
+        ));
+        for (name, (games, tally)) in &self.0 {
+            tell(format!(
+                "{name:width$}  {games:5}  {:5}  {:8}  {:8}  {:12}  {:10.1}%",
+                tally.moves,
+                tally.mistakes,
+                tally.blunders,
+                tally.missed_shots,
+                100.0 * tally.mean_loss()
+            ));
+        }
+    }
 }

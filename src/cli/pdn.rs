@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
 impl<W: Write> Cleaner<W> {
     fn clean(&mut self, file: &str, input: impl Read) -> io::Result<()> {
         let mut reader = PdnReader::new(input, self.variant);
-        let (mut number, mut announced) = (0, None);
+        let mut notices = Notices::new(file);
         while let Some(game) = reader.next() {
             let game = match game {
                 Ok(game) => game,
@@ -77,23 +77,7 @@ impl<W: Write> Cleaner<W> {
                     return Ok(());
                 }
             };
-            number += 1;
-            if let Some(guess) = guess(&game).filter(|&guess| announced != Some(guess)) {
-                tell(format!(
-                    "note: {file}: read as {} draughts, {}; --variant chooses another",
-                    guess.0, guess.1
-                ));
-                announced = Some(guess);
-            }
-            let warnings = game.warnings.iter().map(|problem| ("warning", problem));
-            for (level, problem) in
-                warnings.chain(game.game.as_ref().err().map(|problem| ("error", problem)))
-            {
-                tell(format!(
-                    "{level}: {file}:{}: game {number}: {}",
-                    problem.line, problem.reason
-                ));
-            }
+            let number = notices.tell(&game);
             if self.json {
                 serde_json::to_writer(&mut self.output, &Report::new(file, number, &game))?;
                 writeln!(self.output)?;
@@ -111,14 +95,8 @@ impl<W: Write> Cleaner<W> {
             self.games += 1;
             self.bad_games += u64::from(game.game.is_err());
         }
-        // Last, or the errors that it explains would push it off the screen.
-        if let Some(other) = reader.better_fit() {
-            tell(format!(
-                "note: {file}: more of its games are legal with --variant {}",
-                other.name
-            ));
-        }
-        if number == 0 {
+        notices.suggest(reader.better_fit());
+        if notices.games == 0 {
             tell(format!("warning: {file}: there are no games"));
         }
         Ok(())
@@ -127,6 +105,56 @@ impl<W: Write> Cleaner<W> {
     fn give_up(&mut self, file: &str, error: &io::Error) {
         self.bad_files += 1;
         tell(format!("error: cannot read {file}: {error}"));
+    }
+}
+
+/// Says on standard error what was guessed, mended or refused in a file.
+pub struct Notices<'a> {
+    file: &'a str,
+    games: u64,
+    announced: Option<(&'static str, &'static str)>,
+}
+
+impl<'a> Notices<'a> {
+    pub fn new(file: &'a str) -> Self {
+        Self {
+            file,
+            games: 0,
+            announced: None,
+        }
+    }
+
+    /// Takes the file's next game, and returns its number.
+    pub fn tell(&mut self, game: &PdnGame) -> u64 {
+        self.games += 1;
+        let (file, number) = (self.file, self.games);
+        if let Some(guess) = guess(game).filter(|&guess| self.announced != Some(guess)) {
+            tell(format!(
+                "note: {file}: read as {} draughts, {}; --variant chooses another",
+                guess.0, guess.1
+            ));
+            self.announced = Some(guess);
+        }
+        let warnings = game.warnings.iter().map(|problem| ("warning", problem));
+        for (level, problem) in
+            warnings.chain(game.game.as_ref().err().map(|problem| ("error", problem)))
+        {
+            tell(format!(
+                "{level}: {file}:{}: game {number}: {}",
+                problem.line, problem.reason
+            ));
+        }
+        number
+    }
+
+    /// Comes last, or the errors that it explains would push it off the screen.
+    pub fn suggest(&self, better_fit: Option<&Variant>) {
+        if let Some(other) = better_fit {
+            tell(format!(
+                "note: {}: more of its games are legal with --variant {}",
+                self.file, other.name
+            ));
+        }
     }
 }
 
@@ -140,7 +168,7 @@ fn guess(game: &PdnGame) -> Option<(&'static str, &'static str)> {
     Some((game.variant?.name, grounds))
 }
 
-fn tell(message: String) {
+pub fn tell(message: String) {
     // With standard error closed, the games are still worth printing.
     let _ = io::stderr().write_all((message + "\n").as_bytes());
 }

@@ -1,1 +1,172 @@
 //! Judging the moves of played games.
+//!
+//! Every position gets a search of its own, from an empty hash table, so that the verdicts depend neither on
+//! the number of threads nor on the other games. Both ends of a move that seems to lose much are then searched
+//! again for longer, so that few marks rest on a horizon.
+
+mod lines;
+mod notes;
+mod verdict;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+pub use notes::annotate;
+pub use verdict::{Grade, Tally, Verdict};
+
+use crate::engine::{Control, Engine, Limits, Purpose, Request, Score};
+use crate::game::pdn::PdnGame;
+use crate::game::{Game, Move};
+use lines::Prospect;
+
+/// The second look at a position gets this many times the nodes or the time, or this many more plies.
+const CLOSER: u32 = 4;
+/// The loss that earns a second look. It lies below that of a mistake, which the first look may underrate.
+const SUSPECT: f64 = 0.07;
+
+pub struct Reviewer {
+    /// One for each thread of the pool that runs the review.
+    engines: Vec<Mutex<Engine>>,
+    limits: Limits,
+}
+
+/// One verdict for each move of a main line.
+#[derive(Default)]
+pub struct Review {
+    pub verdicts: Vec<Verdict>,
+    pub nodes: u64,
+}
+
+/// The limits of the second look.
+pub fn closer(limits: Limits) -> Limits {
+    Limits {
+        depth: limits.depth.map(|depth| depth + CLOSER),
+        nodes: (limits.nodes).map(|nodes| nodes.saturating_mul(CLOSER.into())),
+        move_time: limits.move_time.map(|time| time * f64::from(CLOSER)),
+        clock: None,
+    }
+}
+
+impl Reviewer {
+    /// `engines` must not be empty, and `limits` must bound a search.
+    pub fn new(engines: Vec<Engine>, limits: Limits) -> Self {
+        let engines = engines.into_iter().map(Mutex::new).collect();
+        Self { engines, limits }
+    }
+
+    /// Uses the current thread pool, and calls `advance` once for each move. A bad game gets no verdicts.
+    pub fn review(&self, record: &PdnGame, advance: &(impl Fn() + Sync)) -> Review {
+        let mut review = Review::default();
+        for stretch in record.stretches().filter(|game| game.moves().len() > 0) {
+            let prospects = self.survey(stretch, &mut review.nodes, advance);
+            let judge = |(ply, played)| {
+                let before = stretch.at_ply(ply);
+                let loss = self.loss(&before, &prospects[ply], &prospects[ply + 1]);
+                Verdict::new(&before, played, &prospects[ply], &prospects[ply + 1], loss)
+            };
+            (review.verdicts).extend(stretch.moves().enumerate().map(judge));
+        }
+        review
+    }
+
+    /// The prospects before each move, and after the last.
+    fn survey(&self, game: &Game, nodes: &mut u64, advance: &(impl Fn() + Sync)) -> Vec<Prospect> {
+        let moves: Vec<_> = game.moves().collect();
+        // A forced move needs no search: the next position says what it is worth.
+        let first_look = |ply: usize| {
+            let position = game.at_ply(ply);
+            let is_forced = ply < moves.len() && position.legal_moves().len() == 1;
+            let found = (!is_forced).then(|| self.look(&position, self.limits));
+            if ply < moves.len() {
+                advance();
+            }
+            found
+        };
+        let plies = (0..moves.len() + 1).into_par_iter().with_max_len(1);
+        let mut looks: Vec<_> = plies.map(first_look).collect();
+        *nodes += looks.iter().flatten().map(|look| look.nodes).sum::<u64>();
+
+        // A second look can shift the blame to a neighbouring move, whose other end then needs one too.
+        let mut looked_closely = vec![false; looks.len()];
+        loop {
+            let prospects = with_hindsight(&looks, &moves);
+            let is_suspect = |&ply: &usize| {
+                self.loss(&game.at_ply(ply), &prospects[ply], &prospects[ply + 1]) >= SUSPECT
+            };
+            let due: Vec<_> = (0..moves.len())
+                .filter(is_suspect)
+                .flat_map(|ply| [ply, ply + 1])
+                .filter_map(|end| (end..looks.len()).find(|&ply| looks[ply].is_some()))
+                .filter(|&ply| !std::mem::replace(&mut looked_closely[ply], true))
+                .collect();
+            if due.is_empty() {
+                return prospects;
+            }
+            let again = |ply| (ply, self.look(&game.at_ply(ply), closer(self.limits)));
+            let found: Vec<_> = due.into_par_iter().with_max_len(1).map(again).collect();
+            for (ply, look) in found {
+                *nodes += look.nodes;
+                looks[ply] = Some(look);
+            }
+        }
+    }
+
+    fn look(&self, game: &Game, limits: Limits) -> Look {
+        let mut engine = self.engine();
+        let request = Request {
+            game,
+            limits,
+            purpose: Purpose::Analyse,
+            lines: 1,
+            control: &Control::default(),
+        };
+        let mut look = Look {
+            prospect: Prospect::at_end(game),
+            nodes: 0,
+        };
+        if game.outcome().is_none() {
+            engine.forget();
+            if let Some(mut report) = engine.search(&request, &mut |_| ()) {
+                look.prospect = Prospect::new(&mut engine, game, report.lines.swap_remove(0));
+                look.nodes = report.nodes;
+            }
+        }
+        look
+    }
+
+    /// By how much the mover's winning chances fall, a draw counting half.
+    fn loss(&self, game: &Game, before: &Prospect, after: &Prospect) -> f64 {
+        let engine = self.engine();
+        let expectation = |score: Score| {
+            let chances = engine.chances(game, score);
+            chances.win + chances.draw / 2.0
+        };
+        (expectation(before.score) - expectation(-after.score)).max(0.0)
+    }
+
+    fn engine(&self) -> MutexGuard<'_, Engine> {
+        let thread = rayon::current_thread_index().unwrap_or(0);
+        let engine = self.engines[thread % self.engines.len()].lock();
+        engine.unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Look {
+    prospect: Prospect,
+    nodes: u64,
+}
+
+/// A position is worth at least what the move played in it led to, which its own search may not have seen.
+/// `looks` has a gap before each forced move, and none at its end.
+fn with_hindsight(looks: &[Option<Look>], moves: &[Move]) -> Vec<Prospect> {
+    let mut prospects: Vec<Prospect> = Vec::with_capacity(looks.len());
+    for (ply, look) in looks.iter().enumerate().rev() {
+        let played = prospects.last().map(|next| next.before(moves[ply]));
+        let searched = look.as_ref().map(|look| look.prospect.clone());
+        let both = played.into_iter().chain(searched);
+        prospects.extend(both.max_by_key(|prospect| prospect.score));
+    }
+    prospects.reverse();
+    prospects
+}

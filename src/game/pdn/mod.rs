@@ -2,6 +2,7 @@
 
 mod decode;
 mod dialect;
+mod edit;
 mod reader;
 mod replay;
 #[cfg(test)]
@@ -43,6 +44,9 @@ pub struct PdnGame {
     /// What was mended or could not be checked, illegal moves in variations included.
     pub warnings: Vec<Problem>,
     source: String,
+    dialect: Option<Dialect>,
+    /// The main line up to each of its set-ups.
+    before_set_ups: Vec<Game>,
 }
 
 impl PdnGame {
@@ -53,7 +57,7 @@ impl PdnGame {
         is_doubtful: bool,
     ) -> Self {
         let mut text = std::mem::take(&mut entry.game);
-        let mut warnings = Vec::new();
+        let (mut warnings, mut before_set_ups) = (Vec::new(), Vec::new());
         let game = match (&entry.fault, &dialect) {
             (Some((line, error)), _) => Err(Problem {
                 line: *line,
@@ -63,7 +67,9 @@ impl PdnGame {
             (None, &Ok(dialect)) => {
                 let mut replay = Replay::new(&entry, dialect, &mut warnings);
                 replay.keeps_positions = is_doubtful;
-                replay.game(&mut text)
+                let game = replay.game(&mut text);
+                before_set_ups = replay.before_set_ups;
+                game
             }
         };
         warnings.extend(settle_result(&mut text, &entry));
@@ -81,15 +87,18 @@ impl PdnGame {
         if game.is_err() && entry.terminator.is_none() && entry.fault.is_none() {
             entry.source += "\n*";
         }
+        let dialect = dialect.ok();
         Self {
             line: entry.line,
-            variant: dialect.ok().map(|dialect| dialect.variant),
+            variant: dialect.map(|dialect| dialect.variant),
             variant_source,
             game,
             text,
             result,
             warnings,
             source: entry.source,
+            dialect,
+            before_set_ups,
         }
     }
 }

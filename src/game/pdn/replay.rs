@@ -21,6 +21,8 @@ pub(super) struct Replay<'a> {
     pub keeps_positions: bool,
     /// How many moves have been legal.
     pub played: usize,
+    /// The main line up to each of its set-ups, where it has moves.
+    pub before_set_ups: Vec<Game>,
 }
 
 /// What went wrong, and where in the game's text.
@@ -34,6 +36,7 @@ impl<'a> Replay<'a> {
             warnings,
             keeps_positions: false,
             played: 0,
+            before_set_ups: Vec::new(),
         }
     }
 
@@ -158,13 +161,19 @@ impl<'a> Replay<'a> {
                 }
                 Item::Setup(fen) => {
                     let next = plies_before_set_up(later).next();
-                    game = self.set_up(&game, fen, next, next.map_or(offset, Ply::offset))?;
+                    let new = self.set_up(&game, fen, next, next.map_or(offset, Ply::offset))?;
+                    let ended = std::mem::replace(&mut game, new);
+                    if !ended.past.is_empty() {
+                        self.before_set_ups.push(ended);
+                    }
                     resumes = true;
                 }
                 Item::Variation(variation) => {
+                    let in_main_line = self.before_set_ups.len();
                     if let Err((offset, reason)) = self.line(branch(&game, variation), variation) {
                         self.warn((offset, format!("in a variation, {reason}")));
                     }
+                    self.before_set_ups.truncate(in_main_line);
                     resumes = true;
                 }
                 _ => {}

@@ -1,0 +1,229 @@
+//! `damka annotate`, and `damka analyse` on a pipe.
+
+mod support;
+
+use std::fs;
+
+use serde_json::Value;
+use support::process::{Output, pipe, run};
+
+/// White's last move loses two men to 23-29.
+const TRAP: &str = "1. 32-28 18-23 2. 37-32";
+const SHOT: &str = "23-29 3. 34x23 17-22 4. 28x17 19x26";
+
+fn annotate(games: &str, options: &[&str]) -> Output {
+    pipe(
+        games,
+        &[&["annotate", "-", "--nodes", "20000"], options].concat(),
+    )
+}
+
+/// The output of a run that succeeded, as one line.
+#[track_caller]
+fn flat(output: Output) -> String {
+    assert_eq!(output.code, Some(0), "{output:?}");
+    output.stdout.join(" ")
+}
+
+#[track_caller]
+fn report(game: &str) -> Value {
+    serde_json::from_str(&flat(annotate(game, &["--json"]))).unwrap()
+}
+
+/// Where `damka pdn` finds that the game ends. It must have no complaint, about variations either.
+#[track_caller]
+fn read_back(game: &str) -> (Value, Value) {
+    let mut found: Value =
+        serde_json::from_str(&flat(pipe(game, &["pdn", "--json", "-"]))).unwrap();
+    assert_eq!(found["warnings"], serde_json::json!([]), "{game}");
+    (found["plies"].take(), found["fen"].take())
+}
+
+#[test]
+fn a_move_that_allows_a_shot_is_marked_and_the_shot_shown() {
+    let text = flat(annotate(TRAP, &[]));
+    for part in [
+        "2. 37-32?? {-",
+        "Allows the shot 23-29. Better is",
+        "(2. 37-32 23-29 3. ",
+    ] {
+        assert!(text.contains(part), "{part}: {text}");
+    }
+    assert_eq!(text.matches("(2. ").count(), 2, "{text}");
+    assert!(
+        text.contains("{White: 0 mistakes, 1 blunder, 0 missed shots"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_shot_that_is_played_needs_no_variation_and_forced_moves_no_mark() {
+    let game = format!("{TRAP} {SHOT}");
+    assert!(!flat(annotate(&game, &[])).contains("(2. 37-32"));
+    let report = report(&game);
+    let moves = report["moves"].as_array().unwrap();
+    assert_eq!(moves[2]["allows_shot"], true);
+    for later in &moves[3..] {
+        assert!(later["score"].as_f64() < Some(-0.8), "{later}");
+        assert_eq!(later["mark"], Value::Null);
+    }
+    assert_eq!(report["black"]["moves"], 3);
+}
+
+#[test]
+fn a_missed_shot_counts_against_its_player() {
+    let game = format!("[White \"Ann\"]\n[Black \"Bo\"]\n{TRAP} 12-18 *\n\n");
+    let report = report(&game);
+    assert_eq!(report["moves"][3]["best"][0], "23-29");
+    assert_eq!(report["black"]["missed_shots"], 1);
+
+    let output = annotate(&game.repeat(2), &[]);
+    let row = output.stderr.lines().find(|line| line.starts_with("Bo "));
+    let row: Vec<_> = row.unwrap().split_whitespace().collect();
+    assert_eq!((row[1], row[5]), ("2", "2"), "games and missed shots");
+    assert!(flat(output).contains("Misses the shot 23-29.} (2... 23-29 "));
+}
+
+#[test]
+fn a_won_problem_is_followed_to_its_end() {
+    let game = "[FEN \"W:W6,11,18,22,28:B17,32,36,37,43\"]\n1. 6-1 32x12 2. 1x31 36x18 3. 11x13 *";
+    let text = flat(annotate(game, &[]));
+    assert!(
+        text.contains("6-1 {White wins}") && text.contains("11x13 {White has won}"),
+        "{text}"
+    );
+    assert_eq!(report(game)["moves"][0]["score"], 99.96);
+}
+
+#[test]
+fn the_authors_notes_are_kept_and_a_second_run_adds_nothing() {
+    let game = "[Annotator \"Me\"]\n[Mood \"bold\"]\n{Before} 1. 32-28 $1 {Mine, é} (1. 33-28 {too} (1. 31-27)) \
+                18-23 % aside\n2. 37-32! 1-0";
+    let output = annotate(game, &[]);
+    let once = output.stdout.join("\n");
+    let text = flat(output);
+    for part in [
+        "[Annotator \"Me\"] [Mood \"bold\"] [Result \"2-0\"]",
+        "{Before} 1. 32-28 $1 {",
+        "{Mine, é} (1. 33-28 {too} (1. 31-27)) 18-23",
+        "% aside",
+        "37-32! {",
+        "Blunder.",
+    ] {
+        assert!(text.contains(part), "{part}: {text}");
+    }
+    assert_eq!(annotate(&once, &[]).stdout.join("\n"), once);
+}
+
+#[test]
+fn the_output_reads_back_in_each_notation_and_through_set_ups() {
+    for game in [
+        &format!(
+            "{TRAP} 12-18 (2... /FEN \"W:W31:B20\"/ 31-26 /FEN \"W:W32:B20\"/) /FEN \"W:W33,34:B18,19\"/ 40. 33-29 19-23 *"
+        ),
+        "[GameType \"21\"]\n1. 11-15 23-19 2. 15-18 22x15 *",
+        "[GameType \"25\"]\n1. c3-d4 b6-a5 2. d4-c5 d6:b4 3. a3:c5 f6-g5 4. c5-b6 *",
+        "[GameType \"23,W,8,8,A0,0\"]\n1. c3-d4 f6-g5 2. g3-h4 d6-e5 3. h4xf6 e5xc3 *",
+    ] {
+        let output = annotate(game, &[]);
+        let text = output.stdout.join("\n");
+        assert!(
+            text.contains("Better is") || text.contains("Misses"),
+            "{output:?}"
+        );
+        assert_eq!(read_back(&text), read_back(game));
+    }
+}
+
+#[test]
+fn the_result_depends_neither_on_the_jobs_nor_on_the_other_games() {
+    let game = format!("{TRAP} {SHOT} *\n");
+    let alone = flat(annotate(&game, &["--jobs", "1"]));
+    let after_another = flat(annotate(&format!("1. 33-28 *\n{game}"), &["--jobs", "3"]));
+    assert!(after_another.ends_with(&alone), "{alone}\n{after_another}");
+}
+
+#[test]
+fn a_bad_game_is_reported_and_left_as_it_was() {
+    let bad = "[GameType \"20\"]\n1. 32-28   19-23 2. 33-29 {mine} *";
+    let output = annotate(&format!("{bad}\n\n{TRAP} *\n"), &[]);
+    assert_eq!(output.code, Some(1));
+    assert!(
+        output.stderr.contains("game 1: move 2 of White"),
+        "{output:?}"
+    );
+    let text = output.stdout.join("\n");
+    assert!(text.starts_with(bad) && text.contains("37-32??"), "{text}");
+}
+
+#[test]
+fn no_file_is_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, link, new, missing] = ["games.pdn", "link.pdn", "new.pdn", "missing.pdn"]
+        .map(|name| folder.path().join(name).display().to_string());
+    fs::write(&input, TRAP).unwrap();
+    fs::hard_link(&input, &link).unwrap();
+    let write = |from: &str, to: &str| run(&["annotate", from, "--depth", "4", "--output", to]);
+    for name in [&input, &link] {
+        assert!(
+            write(&input, name)
+                .failure(1)
+                .contains("overwrites nothing")
+        );
+    }
+    assert!(write(&missing, &new).failure(1).contains("missing.pdn"));
+    assert!(annotate("", &[]).failure(1).contains("no games"));
+    assert_eq!(flat(write(&input, &new)), "");
+    assert!(fs::read_to_string(&new).unwrap().contains("37-32??"));
+    assert_eq!(fs::read_to_string(&input).unwrap(), TRAP);
+}
+
+/// What `analyse -` says of each line, the time aside.
+fn analyse_piped(input: impl AsRef<[u8]>) -> (Vec<Value>, Output) {
+    let output = pipe(input, &["analyse", "-", "--depth", "4", "--json"]);
+    let parse = |line: &String| {
+        let mut result: Value = serde_json::from_str(line).unwrap();
+        result["time"].take();
+        result
+    };
+    (output.stdout.iter().map(parse).collect(), output)
+}
+
+#[test]
+fn each_of_thousands_of_piped_lines_stands_alone() {
+    let lines: [&[u8]; 5] = [
+        b"start",
+        b"W:W51:B1",
+        b"B:W28,31,33-50:B1-20",
+        b"\xff\x00?",
+        b"W:W6:B1",
+    ];
+    let (results, output) = analyse_piped([&lines.join(&b'\n')[..], b"\n"].concat().repeat(400));
+    assert_eq!((output.code, results.len()), (Some(1), 2000));
+    assert!(output.stderr.contains("line 1999:") && output.stderr.contains("800 of"));
+    for (line, place) in lines.iter().zip(0..) {
+        let alone = analyse_piped(line).0.remove(0);
+        for result in results.iter().skip(place).step_by(lines.len()) {
+            match alone.get("error") {
+                Some(_) => assert!(result["error"].is_string()),
+                None => assert_eq!(result, &alone),
+            }
+        }
+    }
+}
+
+#[test]
+fn piped_lines_are_read_however_they_were_saved() {
+    let clean = "start\nB:W28,31,33-50:B1-20\n";
+    let (expected, output) = analyse_piped(clean);
+    assert_eq!((output.code, expected.len()), (Some(0), 2));
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    let wide = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [
+        clean.replace('\n', "\r").into_bytes(),
+        wide,
+        windows.into_bytes(),
+    ] {
+        assert_eq!(analyse_piped(saved).0, expected);
+    }
+}
