@@ -1,5 +1,6 @@
-"""Play clocked games against damka through pydraughts, with pondering.
+"""Play damka through pydraughts in every variant, and read annotated games back.
 
+Two variants are also played on the clock, with pondering.
 Fails on an illegal move, a fallen flag, a hang, or any warning from pydraughts.
 Run it through check_pydraughts.sh, which installs what it needs.
 """
@@ -10,6 +11,7 @@ import argparse
 import logging
 import random
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -21,9 +23,24 @@ from typing import Any
 
 from draughts.core.variant import BLACK, WHITE, Board, Move
 from draughts.engine import HubEngine, Limit, PlayResult
+from draughts.PDN import PDNReader
 
 # pydraughts' name for each variant, and Hub's.
-VARIANTS = {"standard": "normal", "english": "english"}
+VARIANTS = {
+    "standard": "normal",
+    "english": "english",
+    "italian": "italian",
+    "russian": "russian",
+    "brazilian": "brazilian",
+    "turkish": "turkish",
+    "frisian": "frisian",
+    "frysk!": "frysk",
+    "antidraughts": "losing",
+    "breakthrough": "bt",
+}
+CLOCKED = ["standard", "english"]
+# With fewer, antidraughts drags on, and pydraughts slows down as a game grows.
+NODES = 50_000
 BASE_SECONDS = 2.0
 INCREMENT_SECONDS = 0.03
 # The overdraft at which a flag falls. A busy machine can hold up any process.
@@ -175,7 +192,42 @@ def play(path: str, variant: str, sides: list[int], tally: Counter[str]) -> Boar
     return board
 
 
-def check(path: str, variant: str) -> None:
+def check_variant(path: str, variant: str, side: int) -> Board:
+    """One game against random moves, under a node limit so that it repeats."""
+    board = Board(variant)
+    chance = random.Random(1)
+    signal.alarm(HANG_SECONDS)
+    with seated(path, variant, Counter()) as player:
+        while not board.is_over():
+            signal.alarm(HANG_SECONDS)
+            if board.turn == side:
+                board.push(player.engine.play(board, Limit(nodes=NODES), False).move)
+            else:
+                board.push(chance.choice(board.legal_moves()))
+    if board.winner() not in (side, 0):
+        raise Failure(f"lost to random moves in {variant}")
+    outcome = "damka wins" if board.winner() else "draw"
+    print(f"{variant}: {outcome} in {len(board.move_stack)} plies", flush=True)
+    return board
+
+
+def check_annotation(path: str, board: Board) -> None:
+    """The random moves earn marks and variations, which must not hide the game."""
+    moves = [move.pdn_move for move in board.move_stack]
+    game = f'[Event "?"]\n\n{" ".join(moves)} *\n\n'
+    variant = VARIANTS[board.variant]
+    command = [path, "annotate", "-", "--variant", variant, "--nodes", "1000"]
+    run = subprocess.run(
+        command, input=2 * game, capture_output=True, text=True, check=False
+    )
+    if run.returncode or "(" not in run.stdout:
+        raise Failure(f"annotate gave no better line: {run.stderr}")
+    if [read.moves for read in PDNReader(pdn_text=run.stdout).games] != [moves, moves]:
+        raise Failure(f"pydraughts misreads:\n{run.stdout}")
+    print(f"{board.variant}: the annotated game reads back", flush=True)
+
+
+def check_clocked(path: str, variant: str) -> None:
     """Self-play supplies ponder hits, and the random mover misses."""
     tally: Counter[str] = Counter()
     names = {WHITE: "White", BLACK: "Black"}
@@ -208,8 +260,11 @@ def main() -> None:
     logger.addHandler(transcript)
     signal.signal(signal.SIGALRM, on_alarm)
     try:
-        for variant in VARIANTS:
-            check(path, variant)
+        for number, variant in enumerate(VARIANTS):
+            board = check_variant(path, variant, BLACK if number % 2 else WHITE)
+            if variant in CLOCKED:
+                check_annotation(path, board)
+                check_clocked(path, variant)
     except (Failure, EOFError, BrokenPipeError) as error:
         print(*transcript.lines, sep="\n", file=sys.stderr)
         cause = error if isinstance(error, Failure) else "the engine died"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Has pydraughts, a real Hub client, play clocked games against damka.
+# Has pydraughts, a real Hub client, play damka in every variant and read its annotated games.
 # Usage: check_pydraughts.sh [ENGINE]    (by default, a build of the working tree)
 set -euo pipefail
 
