@@ -1,5 +1,8 @@
 //! The score of each pairing and the conduct of each engine, over one match or several.
 
+#[cfg(feature = "web")]
+mod history;
+
 use serde::Serialize;
 
 use super::played::Fault;
@@ -18,6 +21,8 @@ pub struct Standings {
     pub faults: Faults,
     /// The test of the first pairing.
     pub trial: Option<Trial>,
+    #[cfg(feature = "web")]
+    pub history: history::History,
     current: Option<Progress>,
 }
 
@@ -147,6 +152,8 @@ impl Standings {
             self.faults.count(fault);
             self.engines[seats[loser as usize]].faults.count(fault);
         }
+        #[cfg(feature = "web")]
+        self.remember(played, seats);
         Ok(true)
     }
 

@@ -19,6 +19,8 @@ use crate::arena::{
     self, Adjudication, Conditions, Format, Interrupt, Ledger, Limit, Plan, Runner, Schedule,
     Setup, TimeControl, parse_seconds, positive_seconds,
 };
+#[cfg(feature = "web")]
+use crate::front::web::Server;
 use crate::rules::Variant;
 
 /// With the default number of games, about a minute on two cores.
@@ -28,7 +30,7 @@ const DEFAULT_GAMES: u32 = 100;
 
 const EXAMPLES: &str = "Examples:
   damka match ./new/damka ./old/damka --games 200 --tc 1+0.01 --out results
-  damka match ./new/damka ./old/damka --sprt 0,10 --tc 1+0.01 --out test
+  damka match ./new/damka ./old/damka --sprt 0,10 --tc 1+0.01 --out test --watch
   damka match damka --engine \"cmd=./scan_linux hub\" dir=../scan name=Scan --move-time 0.1";
 
 /// Play Hub engines against each other, and give the score with Elo
@@ -85,6 +87,14 @@ pub struct Arguments {
     /// Append a line of JSON to this file for every move, game and change of the standings; - is standard output
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
+    /// Show the games and the standings live in the browser, at an address that is printed
+    #[cfg(feature = "web")]
+    #[arg(long)]
+    watch: bool,
+    /// The port of that page, on 127.0.0.1 [default: any free one]
+    #[cfg(feature = "web")]
+    #[arg(long, value_name = "N", requires = "watch")]
+    port: Option<u16>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -172,6 +182,12 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
         ));
     }
 
+    // A port that is taken should be refused before anything is started or written.
+    #[cfg(feature = "web")]
+    let server = (arguments.watch)
+        .then(|| Server::bind(arguments.port.unwrap_or(0)))
+        .transpose()?;
+
     let interrupt = &Interrupt::default();
     let mut entrants = arguments.entrants.0.clone();
     let introduction = arena::introduce(&mut entrants, conditions, interrupt)?;
@@ -201,6 +217,11 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
         bar: progress_bar(planned, resumed)?,
         supply: supply.filter(|_| needed.is_none()),
     };
+    #[cfg(feature = "web")]
+    if let Some(server) = server {
+        let standings = &audience.ledger.standings;
+        audience.events.watch(server, setup, planned, standings)?;
+    }
     audience.events.match_start(setup, planned);
     audience.show_standings();
 

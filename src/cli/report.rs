@@ -8,7 +8,9 @@ use crate::arena::Merger;
 
 /// Give the standings of finished or running matches, added up
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  damka report monday tuesday --sprt 0,10 --out both")]
+#[command(after_help = "Examples:
+  damka report monday tuesday --sprt 0,10 --out both
+  damka report monday --html monday.html")]
 pub struct Arguments {
     /// A folder that `damka match --out` wrote
     #[arg(value_name = "DIR", required = true)]
@@ -18,6 +20,10 @@ pub struct Arguments {
     /// Write all the games to this one folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Write the result as one web page to share; without FILE, to standard output
+    #[cfg(feature = "web")]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    html: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -39,5 +45,36 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         complete: standings.is_decided() || merger.is_played_out(),
         games_file: games_file.as_deref(),
     };
+    #[cfg(feature = "web")]
+    if let Some(path) = &arguments.html {
+        return share(&summary, path, arguments.json);
+    }
     Ok(summary.print(arguments.json)?)
+}
+
+#[cfg(feature = "web")]
+fn share(summary: &Summary, path: &std::path::Path, as_json: bool) -> anyhow::Result<()> {
+    use anyhow::{Context, ensure};
+    use std::io::{IsTerminal, Write, stdout};
+
+    let page = crate::front::web::report(summary.json(), summary.setups, summary.standings)
+        .map_err(|error| anyhow::anyhow!("the journal is damaged in {error}"))?;
+    if path.as_os_str() == "-" {
+        ensure!(!as_json, "with --json, --html needs the name of a file");
+        ensure!(
+            !stdout().is_terminal(),
+            "name a file for the page, as in --html results.html"
+        );
+        return Ok(stdout().write_all(page.as_bytes())?);
+    }
+    // `--html` before the folders takes the first of them, which may be a journal.
+    let is_page = (path.extension())
+        .is_some_and(|kind| kind.eq_ignore_ascii_case("html") || kind.eq_ignore_ascii_case("htm"));
+    ensure!(
+        is_page || !(path.is_file() || path.is_dir()),
+        "{} exists and is not a web page; give --html a name that ends in .html",
+        path.display()
+    );
+    std::fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(summary.print(as_json)?)
 }

@@ -1,0 +1,168 @@
+// The standings, the plots and the crosstable. The server has worked out the statistics.
+
+import { html, part, signed } from "./dom.js";
+import { plot } from "./plot.js";
+
+/** With more engines than this, only the chosen one has its error band drawn. */
+const MOST_BANDS = 4;
+
+/** @type {Results | null} */
+let shown = null;
+/** @type {number | null} */
+let chosen = null;
+
+/** @param {number} engine */
+const colorOf = (engine) => `oklch(0.64 0.13 ${(175 + 137.5 * engine) % 360})`;
+
+/** @param {number} points */
+const halves = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
+
+/**
+ * The places of the engines, the best first.
+ * @param {Results} results
+ */
+function ranking({ engines }) {
+  const merit = (/** @type {number} */ engine) => engines[engine].rating ?? engines[engine].points;
+  return [...engines.keys()].sort((one, other) => merit(other) - merit(one));
+}
+
+/**
+ * Each engine's wins, draws and losses against each opponent.
+ * @param {Results} results
+ */
+function tallies({ engines, pairings }) {
+  /** @type {Map<string, Map<string, number[]>>} */
+  const all = new Map(engines.map(({ name }) => [name, new Map()]));
+  for (const { first, second, wins, draws, losses } of pairings) {
+    all.get(first)?.set(second, [wins, draws, losses]);
+    all.get(second)?.set(first, [losses, draws, wins]);
+  }
+  return all;
+}
+
+/**
+ * @param {string[]} titles
+ * @param {HTMLElement[]} rows
+ */
+function table(titles, rows) {
+  const head = html("tr", {}, ...titles.map((title) => html("th", { scope: "col" }, title)));
+  return html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows));
+}
+
+/**
+ * @param {Results} results
+ * @param {number} engine
+ * @param {number} rank
+ */
+function rowHead({ engines }, engine, rank) {
+  const { name, faults } = engines[engine];
+  const swatch = html("i", { class: "swatch" });
+  swatch.style.background = colorOf(engine);
+  const label = html("div", { class: "engine" }, swatch, html("span", { class: "name", title: name }, name));
+  const committed = Object.entries(faults).filter(([, count]) => count > 0);
+  if (committed.length) {
+    const title = `Faults: ${committed.map(([fault, count]) => `${count} ${fault}`).join(", ")}`;
+    label.append(html("span", { class: "faults", title }, `${committed.reduce((sum, [, count]) => sum + count, 0)}!`));
+  }
+  return [html("td", { class: "rank" }, String(rank + 1)), html("th", { scope: "row" }, label)];
+}
+
+/** @param {Results} results */
+function showStandings(results) {
+  const against = tallies(results);
+  const rows = ranking(results).map((engine, rank) => {
+    const { name, rating, rating_error: error, points, games } = results.engines[engine];
+    const own = [...(against.get(name)?.values() ?? [])];
+    const totals = [0, 1, 2].map((kind) => own.reduce((sum, tally) => sum + tally[kind], 0));
+    const row = html(
+      "tr",
+      {},
+      ...rowHead(results, engine, rank),
+      html("td", { class: "strong" }, rating === null ? "–" : signed(rating, 0)),
+      html("td", { class: "muted" }, error === null ? "–" : error.toFixed(0)),
+      html("td", {}, `${halves(points)}/${games}`),
+      html("td", { class: "muted" }, totals.join("–")),
+    );
+    row.onpointerenter = () => {
+      chosen = engine;
+      showPlots(results);
+    };
+    return row;
+  });
+  part("standings").replaceChildren(table(["", "Engine", "Elo", "±", "Points", "W–D–L"], rows));
+}
+
+/** @param {Results} results */
+function showCrosstable(results) {
+  const [order, against] = [ranking(results), tallies(results)];
+  const rows = order.map((engine, rank) => {
+    const cells = order.map((opponent) => {
+      const [name, other] = [engine, opponent].map((it) => results.engines[it].name);
+      const [wins, draws, losses] = against.get(name)?.get(other) ?? [0, 0, 0];
+      const games = wins + draws + losses;
+      if (!games) return html("td", { class: engine === opponent ? "self" : "muted" }, engine === opponent ? "" : "·");
+      const title = `${name} against ${other}: +${wins} =${draws} −${losses}`;
+      const cell = html("td", { title, class: wins >= losses ? "ahead" : "behind" }, `${halves(wins + draws / 2)}/${games}`);
+      cell.style.setProperty("--lead", `${(36 * Math.abs(wins - losses)) / games}%`);
+      return cell;
+    });
+    return html("tr", {}, ...rowHead(results, engine, rank), ...cells);
+  });
+  part("crosstable").replaceChildren(table(["", "Engine", ...order.map((_, rank) => String(rank + 1))], rows));
+}
+
+/** @param {Results} results */
+function showDuel({ pairings }) {
+  part("duel").hidden = pairings.length !== 1;
+  const { first, second, wins, draws, losses, elo, elo_error: error, los } = pairings[0];
+  part("duel-title").textContent = `${first} against ${second}`;
+  part("duel-elo").textContent = elo === null ? "–" : signed(elo, 1);
+  part("duel-error").textContent = error === null ? "Elo" : `± ${error.toFixed(1)} Elo`;
+  part("duel-los").textContent = los === null ? "" : `${(100 * los).toFixed(1)}% likely to be stronger`;
+  for (const [kind, count] of Object.entries({ won: wins, drawn: draws, lost: losses })) {
+    part(`${kind}-share`).style.flexGrow = String(count);
+    part(`${kind}-count`).textContent = `${count} ${kind}`;
+  }
+}
+
+/** @param {Results} results */
+function showPlots(results) {
+  const { course, sprt, engines, pairings } = results;
+  const leader = chosen ?? ranking(results)[0];
+  const plotted = pairings.length === 1 ? [0] : [...engines.keys()];
+  const series = plotted.map((engine) => ({
+    color: colorOf(engine),
+    faint: plotted.length > MOST_BANDS && engine !== leader,
+    points: course.flatMap(({ games, elo }) => {
+      const [y, error] = elo[engine] ?? [null, null];
+      return y === null ? [] : [{ x: games, y, error }];
+    }),
+  }));
+  const whose = plotted.length > MOST_BANDS ? ` for ${engines[leader].name}` : "";
+  part("elo-note").textContent = `by games, with the 95% band${whose}`;
+  plot(part("elo-plot"), series, []);
+
+  part("sprt").hidden = !sprt;
+  if (!sprt) return;
+  const scale = sprt.model === "normalized" ? "normalized Elo" : "Elo";
+  const verdict = sprt.verdict ? `${sprt.verdict} accepted` : "no verdict yet";
+  part("sprt-note").textContent = `LLR ${signed(sprt.llr, 2)}, ${verdict}`;
+  const points = [{ games: 0, llr: 0 }, ...course].map(({ games, llr }) => ({ x: games, y: llr ?? 0, error: null }));
+  plot(part("sprt-plot"), [{ color: colorOf(0), points: results.games ? points : [] }], [
+    { y: sprt.upper, label: `H1: ${sprt.elo1} ${scale}`, kind: "good" },
+    { y: sprt.lower, label: `H0: ${sprt.elo0} ${scale}`, kind: "bad" },
+  ]);
+}
+
+/** @param {Results} results */
+export function showResults(results) {
+  shown = results;
+  // A wide crosstable needs the wide column.
+  if (results.engines.length > 5 && part("cross").parentElement !== part("main")) part("finished").before(part("cross"));
+  showDuel(results);
+  showStandings(results);
+  showCrosstable(results);
+  showPlots(results);
+}
+
+addEventListener("resize", () => shown && showPlots(shown));

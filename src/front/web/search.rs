@@ -1,0 +1,145 @@
+//! `/api/search`: a line of JSON for each depth, for as long as somebody is there to read them.
+
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use damka_protocol::Color;
+use futures_util::stream;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::{Semaphore, mpsc};
+
+use super::game::Line;
+use super::server::Refusal;
+use super::view::{MoveView, for_white, side};
+use crate::endgame::Endgames;
+use crate::engine::{
+    self, Control, DEFAULT_TABLE_SIZE, Engine, FULL_SKILL, Limits, Purpose, Report, Request,
+    distance, is_decided,
+};
+use crate::game::Game;
+use crate::rules::Variant;
+
+/// Each takes a core and a hash table. Further ones wait their turn.
+const MOST_SEARCHES: usize = 4;
+const MOST_SECONDS: f64 = 3600.0;
+const MOST_LINES: usize = 8;
+
+pub struct Engines {
+    idle: Mutex<Vec<Engine>>,
+    turns: Arc<Semaphore>,
+    endgames: Arc<Endgames>,
+}
+
+#[derive(Deserialize)]
+pub struct Question {
+    #[serde(flatten)]
+    line: Line,
+    seconds: f64,
+    lines: Option<usize>,
+    /// Asks for a move to play at this skill, rather than for analysis.
+    skill: Option<u32>,
+}
+
+/// The server drops an answer whose tab has closed, and this with it.
+struct StopOnDrop(Arc<Control>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+impl Engines {
+    pub fn new(endgames: Endgames) -> Arc<Self> {
+        Arc::new(Self {
+            idle: Mutex::default(),
+            turns: Arc::new(Semaphore::new(MOST_SEARCHES)),
+            endgames: Arc::new(endgames),
+        })
+    }
+
+    /// The latest to be put back comes first: its hash table knows the game.
+    fn take(&self) -> Result<Engine, Refusal> {
+        if let Some(engine) = (self.idle.lock().unwrap_or_else(PoisonError::into_inner)).pop() {
+            return Ok(engine);
+        }
+        let mut engine = Engine::new(DEFAULT_TABLE_SIZE)?;
+        engine.set_endgames(self.endgames.clone());
+        Ok(engine)
+    }
+
+    fn put_back(&self, engine: Engine) {
+        (self.idle.lock().unwrap_or_else(PoisonError::into_inner)).push(engine);
+    }
+}
+
+pub async fn answer(
+    State(engines): State<Arc<Engines>>,
+    Json(question): Json<Question>,
+) -> Result<impl IntoResponse, Refusal> {
+    let game = question.line.replay(Variant::international())?;
+    let turn = engines.turns.clone().acquire_owned().await?;
+    let mut engine = engines.take()?;
+    engine.skill = question.skill.unwrap_or(FULL_SKILL).min(FULL_SKILL);
+
+    // The search never waits for its reader, and has only so many depths to report.
+    let (sender, mut reports) = mpsc::unbounded_channel();
+    let control = Arc::new(Control::default());
+    let stopper = StopOnDrop(control.clone());
+    tokio::task::spawn_blocking(move || {
+        let request = Request {
+            game: &game,
+            limits: Limits {
+                move_time: Some(question.seconds.clamp(0.0, MOST_SECONDS)),
+                ..Limits::default()
+            },
+            purpose: (question.skill).map_or(Purpose::Analyse, |_| Purpose::Play),
+            lines: question.lines.unwrap_or(1).clamp(1, MOST_LINES),
+            control: &control,
+        };
+        let send = |report: &Report| drop(sender.send(describe(&game, report)));
+        engine.prepare(game.variant());
+        let last = engine.search(&request, &mut |report| send(report));
+        last.iter().for_each(send);
+        engines.put_back(engine);
+        drop(turn);
+    });
+    let lines = stream::poll_fn(move |context| {
+        let _held = &stopper;
+        (reports.poll_recv(context)).map(|line| line.map(Ok::<_, Infallible>))
+    });
+    let kind = [(CONTENT_TYPE, "application/x-ndjson")];
+    Ok((kind, Body::from_stream(lines)))
+}
+
+fn describe(game: &Game, report: &Report) -> String {
+    let describe = |line: &engine::Line| {
+        let score = for_white(game.turn(), line.score as f32);
+        let winner = if score > 0.0 {
+            Color::White
+        } else {
+            Color::Black
+        };
+        let moves = game.pdn_line(&line.moves);
+        json!({
+            "score": f64::from(score) / 100.0,
+            "winner": is_decided(line.score).then(|| side(winner)),
+            "plies": distance(line.score),
+            "move": MoveView::of(game, line.moves[0], &game.legal_moves()),
+            "pv": moves.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        })
+    };
+    let report = json!({
+        "depth": report.depth,
+        "nodes": report.nodes,
+        "time": report.time.as_secs_f64(),
+        "lines": report.lines.iter().map(describe).collect::<Vec<_>>(),
+    });
+    format!("{report}\n")
+}

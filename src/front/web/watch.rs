@@ -1,0 +1,323 @@
+//! Follows a match for its page. The match only notes what happens, under a lock that is never held for
+//! long. Each tab is sent the present state when it is ready for more, so a slow one just sees less.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::response::IntoResponse;
+use axum::response::sse::{self, Sse};
+use axum::routing::get;
+use futures_util::stream;
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, oneshot};
+
+use super::results::{Heading, News, Replay, Sheet, results};
+use super::server::Refusal;
+use super::view::{Frame, Layout};
+use super::{Server, assets};
+use crate::arena::{Event, Setup, Standings};
+use crate::game::{Game, Numbering};
+use crate::rules::Variant;
+
+/// Between two messages to a tab.
+const PAUSE: Duration = Duration::from_millis(200);
+/// How long the end of a match waits for tabs to take the final state.
+const FAREWELL: Duration = Duration::from_secs(3);
+const MOST_GAMES: usize = 1000;
+/// So many of the latest are handed to each tab at the end, for replay without a server.
+const PARTING_GAMES: usize = 200;
+
+/// The page is served until this is dropped.
+pub struct Watch {
+    shared: Arc<Shared>,
+    end: Option<oneshot::Sender<()>>,
+    /// Disconnects when the server has stopped.
+    stopped: Receiver<()>,
+}
+
+struct Shared {
+    variant: &'static Variant,
+    planned: Option<u64>,
+    hall: Mutex<Hall>,
+}
+
+#[derive(Default)]
+struct Hall {
+    /// A game stays on its table until the next one needs it.
+    tables: Vec<Table>,
+    finished: VecDeque<Arc<Sheet>>,
+    results: Option<Arc<Value>>,
+    /// Running counts, by which a tab knows what is new.
+    started: u64,
+    ended: u64,
+    events: u64,
+    over: bool,
+}
+
+struct Table {
+    sheet: Sheet,
+    fen: String,
+    /// The position before the last move, and that move.
+    last: Option<(String, String)>,
+    clocks: [Option<f64>; 2],
+}
+
+/// What a tab has been sent.
+#[derive(Default)]
+struct Seen {
+    ended: u64,
+    events: Option<u64>,
+    results: Option<Arc<Value>>,
+}
+
+impl Watch {
+    pub fn start(
+        server: Server,
+        setup: &Setup,
+        planned: Option<u64>,
+        standings: &Standings,
+    ) -> io::Result<Self> {
+        let finished: VecDeque<_> = Sheet::counted(standings).map(Arc::new).collect();
+        let hall = Hall {
+            started: finished.len() as u64,
+            ended: finished.len() as u64,
+            finished,
+            ..Hall::default()
+        };
+        let shared = Arc::new(Shared {
+            variant: setup.variant,
+            planned,
+            hall: Mutex::new(hall),
+        });
+        let routes = assets::routes(assets::MATCH_PAGE)
+            .route("/api/match", get(follow).with_state(shared.clone()))
+            .route("/api/match/{id}", get(replay).with_state(shared.clone()));
+        let ((end, ended), (running, stopped)) = (oneshot::channel(), channel());
+        thread::Builder::new().spawn(move || {
+            if let Err(error) = server.run(routes, async { drop(ended.await) }) {
+                log::warn!("the page is not served: {error}");
+            }
+            drop(running);
+        })?;
+        Ok(Self {
+            shared,
+            end: Some(end),
+            stopped,
+        })
+    }
+
+    pub fn tell(&self, event: &Event) {
+        self.shared.hall().take(event);
+    }
+
+    /// `summary` is what `--json` prints.
+    pub fn show_results(&self, summary: Value, setups: &[&Setup], standings: &Standings) {
+        let results = Arc::new(results(summary, setups, standings));
+        self.shared.hall().results = Some(results);
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.shared.hall().over = true;
+        self.end = None;
+        let _ = self.stopped.recv_timeout(FAREWELL);
+    }
+}
+
+impl Hall {
+    fn take(&mut self, event: &Event) {
+        self.events += 1;
+        match event {
+            Event::GameStart {
+                game,
+                white,
+                black,
+                start,
+                opening,
+                fen,
+                clocks,
+                ..
+            } => {
+                let heading = Heading {
+                    id: self.started,
+                    number: *game,
+                    white: white.clone(),
+                    black: black.clone(),
+                    ending: None,
+                };
+                self.seat(Table {
+                    sheet: Sheet {
+                        heading,
+                        start: start.clone(),
+                        moves: opening.join(" "),
+                        scores: Vec::new(),
+                    },
+                    fen: fen.clone(),
+                    last: None,
+                    clocks: *clocks,
+                });
+            }
+            Event::Move {
+                game,
+                text,
+                fen,
+                score,
+                clocks,
+                ..
+            } => {
+                let Some(table) = self.table(*game) else {
+                    return;
+                };
+                table.sheet.moves.extend([" ", text]);
+                table.sheet.scores.push(score.map(|score| score as f32));
+                table.last = Some((std::mem::replace(&mut table.fen, fen.clone()), text.clone()));
+                table.clocks = *clocks;
+            }
+            Event::GameEnd { game, ending } => {
+                let Some(table) = self.table(*game) else {
+                    return;
+                };
+                table.sheet.heading.ending = Some(json!(ending));
+                let sheet = Arc::new(table.sheet.clone());
+                if self.finished.len() == MOST_GAMES {
+                    self.finished.pop_front();
+                }
+                self.finished.push_back(sheet);
+                self.ended += 1;
+            }
+        }
+    }
+
+    fn seat(&mut self, table: Table) {
+        self.started += 1;
+        let mut tables = self.tables.iter_mut();
+        match tables.find(|table| table.sheet.heading.ending.is_some()) {
+            Some(free) => *free = table,
+            None => self.tables.push(table),
+        }
+    }
+
+    fn table(&mut self, number: u64) -> Option<&mut Table> {
+        (self.tables.iter_mut()).find(|table| table.sheet.heading.number == number)
+    }
+
+    fn latest(&self, count: usize) -> Vec<Arc<Sheet>> {
+        let older = self.finished.len().saturating_sub(count);
+        self.finished.range(older..).cloned().collect()
+    }
+}
+
+impl Table {
+    fn view(&self, variant: &'static Variant) -> Option<Replay> {
+        let set_up = |fen: &str| Game::set_up(variant, &fen.parse().ok()?).ok();
+        let frame = match &self.last {
+            Some((before, text)) => {
+                let mut game = set_up(before)?;
+                let played = game.find(&text.parse().ok()?, Numbering::Official).ok()?;
+                Frame::after(&mut game, played, *self.sheet.scores.last()?)
+            }
+            None => Frame::of(&set_up(&self.fen)?),
+        };
+        Some(Replay {
+            heading: self.sheet.heading.clone(),
+            frames: vec![frame],
+            plies: self.sheet.scores.len(),
+            clocks: self.clocks,
+        })
+    }
+}
+
+impl Shared {
+    fn hall(&self) -> MutexGuard<'_, Hall> {
+        self.hall.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The next message for a tab, if anything has changed, and whether the match is over.
+    fn news(&self, seen: &mut Seen) -> (Option<sse::Event>, bool) {
+        let hall = self.hall();
+        let (over, is_first) = (hall.over, seen.events.is_none());
+        let has_moved = seen.events.replace(hall.events) != Some(hall.events);
+        let views = hall.tables.iter().filter_map(|it| it.view(self.variant));
+        let boards = has_moved.then(|| views.collect());
+        let games = hall.latest((hall.ended - seen.ended) as usize);
+        let results = (hall.results.clone())
+            .filter(|now| !seen.results.iter().any(|old| Arc::ptr_eq(old, now)));
+        seen.ended = hall.ended;
+        drop(hall);
+
+        let news = News {
+            layout: is_first.then(|| Layout::of(self.variant)),
+            planned: self.planned,
+            results: results.as_deref(),
+            boards,
+            games: games.iter().map(|sheet| sheet.heading.clone()).collect(),
+            replays: Vec::new(),
+            over,
+        };
+        let message = (has_moved || over || results.is_some()).then(|| message(&news));
+        seen.results = results.or(seen.results.take());
+        (message.flatten(), over)
+    }
+
+    /// Ends early if the tab goes.
+    async fn feed(&self, tab: mpsc::Sender<sse::Event>) -> Option<()> {
+        let mut seen = Seen::default();
+        loop {
+            let room = tab.reserve().await.ok()?;
+            let (news, over) = self.news(&mut seen);
+            if let Some(news) = news {
+                room.send(news);
+            } else {
+                drop(room);
+            }
+            if over {
+                break;
+            }
+            tokio::time::sleep(PAUSE).await;
+        }
+        let parting = self.hall().latest(PARTING_GAMES);
+        for sheet in parting.iter().rev() {
+            let news = News {
+                planned: self.planned,
+                replays: Vec::from_iter(sheet.replay(self.variant)),
+                over: true,
+                ..News::default()
+            };
+            tab.send(message(&news)?).await.ok()?;
+        }
+        Some(())
+    }
+}
+
+fn message(news: &News) -> Option<sse::Event> {
+    Some(sse::Event::default().data(serde_json::to_string(news).ok()?))
+}
+
+async fn follow(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
+    let (tab, mut messages) = mpsc::channel(1);
+    tokio::spawn(async move { shared.feed(tab).await });
+    Sse::new(stream::poll_fn(move |context| {
+        (messages.poll_recv(context)).map(|message| message.map(Ok::<_, io::Error>))
+    }))
+}
+
+async fn replay(
+    State(shared): State<Arc<Shared>>,
+    Path(id): Path<u64>,
+) -> Result<Json<Replay>, Refusal> {
+    let sheet = {
+        let hall = shared.hall();
+        let playing = hall.tables.iter().map(|table| &table.sheet);
+        let mut sheets = playing.chain(hall.finished.iter().map(Arc::as_ref));
+        sheets.find(|sheet| sheet.heading.id == id).cloned()
+    };
+    let sheet = sheet.ok_or(format!("only the latest {MOST_GAMES} games are kept here"))?;
+    Ok(Json(sheet.replay(shared.variant)?))
+}
