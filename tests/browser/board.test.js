@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { click, drag, sees, squaresOf, start, visit } from "./support.js";
+
+async function board(t, variant = "international", options = {}) {
+  const { address } = await start(t, "serve", "--port", "0", "--variant", variant);
+  const page = await visit(t, address, options);
+  await sees(page, "#status", /./);
+  return page;
+}
+
+async function paste(page, text) {
+  await page.click("#open");
+  await page.fill("#open-text", text);
+  await page.click("#open-form .primary");
+  await page.locator("#open-dialog").waitFor({ state: "hidden" });
+}
+
+async function saved(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  return readFile(await download.path(), "utf8");
+}
+
+test("a game against the engine is dragged through a triple capture and a crowning to its end", async (t) => {
+  const page = await board(t, "international", { permissions: ["clipboard-read", "clipboard-write"] });
+  await paste(page, "W:W32,35:B8,17,25,27");
+  await page.click("#play");
+  await sees(page, "#status", "Your move: a capture is due");
+
+  await drag(page, 35, 30);
+  await sees(page, "#toast", /35-30 is illegal.*32x3/);
+  await drag(page, 32, 21);
+  await drag(page, 21, 12);
+  assert.deepEqual(await squaresOf(page, ".jumped"), ["17", "27"]);
+  await drag(page, 12, 3);
+  await sees(page, ".move.current", "25-30");
+  assert.deepEqual(await squaresOf(page, ".white.king"), ["3"]);
+  assert.deepEqual(await squaresOf(page, ".black"), ["30"]);
+
+  await page.click("#undo");
+  await page.locator(".move").first().waitFor({ state: "detached" });
+  await drag(page, 32, 3);
+  await sees(page, ".move.current", "25-30");
+  await drag(page, 35, 24);
+  await sees(page, "#status", "White wins: no piece left");
+  await page.waitForFunction(() => document.querySelectorAll(".piece").length === 2);
+
+  assert.match(await saved(page), /\[White "You"\][^]*\[Result "2-0"\][^]*1\. 32x3 25-30 2\. 35x24/);
+  await page.click("#copy");
+  await sees(page, "#toast", "FEN copied");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "B:WK3,24:B");
+  await page.reload();
+  await sees(page, "#status", "White wins");
+});
+
+test("moves are clicked, keyed and typed, and a doubtful capture asks for its route", async (t) => {
+  const page = await board(t, "english");
+  await page.click("#new");
+  await page.click("#new-form label:has-text('Both')");
+  await page.click("#new-form .primary");
+  await sees(page, "#top", /^Black$/);
+  await click(page, 11, 15);
+  await sees(page, ".move.current", "11-15");
+  // The cursor starts on the first piece that can move, which is on 21.
+  await page.focus("#board");
+  for (const key of ["Enter", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await sees(page, ".move.current", "21-17");
+  await page.fill("#typed", " 9-13");
+  await page.keyboard.press("Enter");
+  await sees(page, ".move.current", "9-13");
+
+  await paste(page, "B:W14,15,22,23:B10");
+  await click(page, 10, 26);
+  assert.deepEqual(await page.locator(".routes button").allTextContents(), ["10x17x26", "10x19x26"]);
+  await page.click(".routes button:has-text('10x19x26')");
+  await sees(page, ".move.current", "10x19x26");
+  assert.deepEqual(await squaresOf(page, ".white"), ["14", "22"]);
+});
+
+test("a PDN file is opened, stepped through and analysed, and its text stays text", async (t) => {
+  const page = await board(t);
+  const markup = "<img src=x onerror=alert(1)>";
+  const pdn =
+    `[White "André ${markup}"]\r\n1. 32-28 18-23 2. 37-32? {<b>careless</b>} (2. 38-32) 23-29 *\r\n\r\n` +
+    `[White "Second"]\r\n[GameType "25"]\r\n1. c3-d4 f6-e5 2. d4:f6 *\r\n`;
+  await page.setInputFiles("#open-file", { name: "old.pdn", mimeType: "text/plain", buffer: Buffer.from(pdn, "latin1") });
+  await sees(page, "#bottom", `André ${markup}`);
+  assert.equal(await page.textContent(".comment"), "<b>careless</b> (2. 38-32)");
+  assert.equal(await page.locator("img, .comment b").count(), 0);
+
+  for (let ply = 0; ply < 3; ply++) await page.keyboard.press("ArrowRight");
+  await sees(page, ".move.current", "37-32?");
+  await sees(page, ".line:first-child b", "23-29");
+  assert.equal(await page.locator(".line").count(), 3);
+  assert.equal(await page.locator(".arrows g").count(), 3);
+  await page.waitForFunction(() => document.querySelector(".graph polyline").points.length === 5);
+
+  await drag(page, 20, 25);
+  await sees(page, ".move.current", "20-25");
+  await page.click("#return");
+  await sees(page, ".move", "23-29");
+  assert.match(await saved(page), /\(\s*2\. 38-32\s*\)/);
+
+  await page.selectOption("#games", "1");
+  await sees(page, "#variant", "Russian");
+  await page.keyboard.press("End");
+  assert.equal((await squaresOf(page, ".black")).length, 11);
+
+  await page.click("#open");
+  await page.fill("#open-text", "W:W31,99:B1");
+  await page.click("#open-form .primary");
+  await sees(page, "#open-error", "there is no square 99");
+});
+
+test("a Turkish game is played by touch at the width of a phone", async (t) => {
+  const page = await board(t, "turkish", { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+  await page.tap('.piece[data-on="e3"]');
+  await page.tap('.square[data-name="e4"]');
+  await page.locator(".move.reply").waitFor();
+  assert.equal(await page.locator(".move").first().textContent(), "e3-e4");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});

@@ -1,0 +1,148 @@
+//! `match --watch` and `report --html`.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write, pipe};
+use std::net::TcpStream;
+use std::path::Path;
+use std::process::{Child, Command};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::support::process::{damka, run};
+use crate::{PATIENCE, Site};
+
+/// A quick match that is the same every time.
+fn quick_match(games: &str, folder: &Path) -> Command {
+    let engine = format!("cmd='{}'", env!("CARGO_BIN_EXE_damka"));
+    let mut command = damka(&["match", "--games", games, "--depth", "1", "--jobs", "1"]);
+    for name in ["name=<!--<script>", "name=plain"] {
+        command.args(["--engine", &engine, name, "option.tt-size=16"]);
+    }
+    command.args(["--openings", "three-move", "--max-moves", "10"]);
+    command.args(["--variant", "english", "--out"]).arg(folder);
+    command
+}
+
+struct Watched(Child);
+
+impl Watched {
+    fn start(mut command: Command) -> (Self, Site) {
+        let (reader, writer) = pipe().unwrap();
+        let child = command.arg("--watch").stderr(writer);
+        let watched = Self(child.spawn().unwrap());
+        drop(command);
+        let mut lines = BufReader::new(reader).lines().map(Result::unwrap);
+        let notice = lines.find(|line| line.contains("http://"));
+        (watched, Site::named_in(&notice.expect("an address")))
+    }
+
+    fn succeeds(mut self) -> bool {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match self.0.try_wait().unwrap() {
+                Some(status) => return status.success(),
+                None => assert!(Instant::now() < deadline, "the match does not end"),
+            }
+            sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+impl Drop for Watched {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+#[test]
+fn a_resumed_match_shows_its_earlier_games_and_has_no_board() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(
+        quick_match("4", folder.path())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let (_match, site) = Watched::start(quick_match("100000", folder.path()));
+    let first = site.get("/api/match").messages().next().unwrap();
+    assert_eq!(first["layout"]["variant"], "english");
+    assert_eq!(first["games"][3]["number"], 4);
+    assert_eq!(first["games"][3]["black"], "plain");
+
+    let replay = site.get("/api/match/0").json();
+    let pdn = fs::read_to_string(folder.path().join("games.pdn")).unwrap();
+    let opening = replay["frames"][1]["move"]["pdn"].as_str().unwrap();
+    assert!(pdn.contains(&format!("\n1. {opening} ")), "{opening}");
+
+    assert_eq!(site.post("/api/search", "{}").status, 404);
+    let foreign = site.send("GET /api/match", "Host: elsewhere.example\r\n", b"");
+    assert_eq!(foreign.status, 403);
+}
+
+#[test]
+fn stuck_and_closed_tabs_hold_up_neither_the_match_nor_other_tabs() {
+    let folder = tempfile::tempdir().unwrap();
+    // The lines of its events fill this pipe, so the match cannot end before the tabs are open.
+    let (gate, events) = pipe().unwrap();
+    let mut command = quick_match("300", folder.path());
+    command.args(["--events", "-"]).stdout(events);
+    let (watched, site) = Watched::start(command);
+    let (_stuck, mut reading) = (site.get("/api/match"), site.get("/api/match"));
+    drop(site.get("/api/match"));
+    let mut unfinished = TcpStream::connect(&site.host).unwrap();
+    unfinished
+        .write_all(b"GET /api/match HTTP/1.1\r\n")
+        .unwrap();
+    std::thread::spawn(move || std::io::copy(&mut &gate, &mut std::io::sink()));
+
+    let mut listed = 0;
+    let last = reading.messages().find(|news| {
+        listed += news["games"].as_array().unwrap().len();
+        news["over"] == true
+    });
+    assert!(last.is_some());
+    assert_eq!(listed, 300);
+    assert!(watched.succeeds());
+}
+
+#[test]
+fn a_report_holds_the_results_as_data_and_spares_other_files() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(
+        quick_match("300", folder.path())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let path = folder.path().to_str().unwrap();
+    let page = run(&["report", path, "--html"]).lines().join("\n");
+    assert!(!page.contains("<!--") && !page.contains(env!("CARGO_BIN_EXE_damka")));
+    assert!(!page.contains("=\"page/"), "it asks for a file");
+
+    let (_, rest) = page.split_once("id=\"news\">").unwrap();
+    let news: Value = serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap();
+    let summary = run(&["report", path, "--json"]).json();
+    assert_eq!(news["results"]["pairings"], summary["pairings"]);
+    assert_eq!(news["replays"].as_array().unwrap().len(), 200);
+    let course = news["results"]["course"].as_array().unwrap();
+    assert!(
+        course
+            .iter()
+            .map(|it| &it["games"])
+            .eq(Vec::from_iter((4..=300).step_by(4).map(Value::from)).iter())
+    );
+    assert_eq!(
+        course.last().unwrap()["elo"][0][0],
+        summary["pairings"][0]["elo"]
+    );
+
+    let journal = format!("{path}/journal.jsonl");
+    let message = run(&["report", "--html", &journal, path]).failure(1);
+    assert!(message.contains("is not a web page"), "{message}");
+    assert_eq!(run(&["report", path, "--json"]).json(), summary);
+}
