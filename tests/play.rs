@@ -201,7 +201,7 @@ fn moves_are_read_as_people_type_them() {
 fn a_bad_line_costs_only_itself() {
     let mut input =
         b"\xff\xfe\n\x1b[2J\nxyzzy\n32-28 19-23\nskill 11\nside red\nnew chess\n".to_vec();
-    input.extend(b"new W:W99:B1\nundo\nforward\nload\n99\n");
+    input.extend(b"n\nnew W:W99:B1\nundo\nforward\nload\n99\n");
     input.extend("9".repeat(100_000).bytes());
     input.extend(b"\n32-28\n");
     let text = two_people(input, &[]);
@@ -215,6 +215,7 @@ fn a_bad_line_costs_only_itself() {
             "from 0 to 10",
             "white, black, both or none",
             "unknown variant 'chess'",
+            "no question to answer",
             "no square 99",
             "no move of yours",
             "no later move",
@@ -403,4 +404,6 @@ fn names_in_a_journal_send_no_escape_codes() {
         assert!(text.contains("a [2J 0mz"), "{text}");
         assert!(!text.contains(['\x1b', '\u{9b}']), "{text}");
     }
+    let json = run(&["report", out, "--json"]).last_line();
+    assert!(json.contains(r"a\u001b[2J\u009b0mz"), "{json}");
 }

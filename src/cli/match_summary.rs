@@ -29,7 +29,11 @@ pub fn warn(message: &str) {
 impl Summary<'_> {
     pub fn print(&self, as_json: bool) -> io::Result<()> {
         if as_json {
-            writeln!(io::stdout(), "{}", self.json())
+            writeln!(
+                io::stdout(),
+                "{}",
+                escape_controls(&self.json().to_string())
+            )
         } else {
             // A journal may come from anywhere, and its names with it.
             write!(io::stdout(), "{}", printable(&self.to_string()))
@@ -272,6 +276,18 @@ pub fn running_score(standings: &Standings) -> String {
             .map(|_| format!("Elo {}", elo(only))),
     );
     parts.join(", ")
+}
+
+/// JSON need not escape the controls above ASCII, but some terminals obey them.
+fn escape_controls(json: &str) -> String {
+    let escape = |character: char| {
+        if character.is_control() {
+            format!("\\u{:04x}", u32::from(character))
+        } else {
+            character.to_string()
+        }
+    };
+    json.chars().map(escape).collect()
 }
 
 /// Rounded, so that a hair below zero does not print as -0.0.

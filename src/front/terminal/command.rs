@@ -100,6 +100,8 @@ impl Command {
         let word = match word.to_lowercase().as_str() {
             "" => return Ok(Self::Nothing),
             "?" => "help",
+            // A stray answer must not pass for the start of `new`.
+            "y" | "yes" | "n" | "no" => return Err("There is no question to answer.".to_owned()),
             "exit" => "quit",
             "open" => "load",
             // Nobody means to show the line with a file's name.

@@ -40,8 +40,8 @@ impl Scale {
     /// The outline of a piece: the half height of each column from the middle outwards, in eighths of a row.
     fn disc(self) -> &'static [u16] {
         match self.0 {
-            2 => &[7, 5],
-            3 => &[10, 9, 6],
+            2 => &[6, 5],
+            3 => &[10, 9, 7],
             4 => &[14, 13, 11, 7],
             _ => &[18, 17, 16, 13, 8],
         }
@@ -205,7 +205,7 @@ impl Canvas<'_> {
             None if marks.destinations.has(square) => match (theme.has_color, self.scale.0) {
                 (false, _) => self.put_in_middle("*", Style::new().bold()),
                 (true, 1) => self.put_in_middle("◆", ink(theme::DESTINATION)),
-                (true, 2) => self.disc(&[2], theme::DESTINATION, ground),
+                (true, 2) => self.disc(&[3], theme::DESTINATION, ground),
                 (true, _) => self.disc(&[5, 4], theme::DESTINATION, ground),
             },
             None if marks.just_taken.has(square) => self.put_in_middle("×", ink(theme::FRAME)),
@@ -224,19 +224,25 @@ impl Canvas<'_> {
         if self.scale.0 == 1 {
             return self.put_in_middle(glyph(theme, piece), theme.paint(color, ground));
         }
-        let mut crown = theme.paint(theme::crown(piece.color), color).bold();
-        if theme.has_color || piece.color == Side::Black {
+        let is_solid = theme.has_color || piece.color == Side::Black;
+        if is_solid {
             self.disc(self.scale.disc(), color, ground);
-            crown = if theme.has_color {
-                crown
-            } else {
-                crown.reversed()
-            };
         } else {
             self.ring();
         }
+        let face = match (theme.has_color, is_solid) {
+            (false, true) => Style::new().reversed(),
+            _ => theme
+                .paint(theme::piece(Side::Black), theme::CROWN)
+                .not_reversed(),
+        };
         if piece.king {
-            self.put_in_middle(glyph(theme, piece), crown);
+            let (reach, row) = (i16::from(self.scale.0 > 2), (self.scale.0 - 1) / 2);
+            (-reach..=reach).for_each(|offset| self.put(offset, row, " ", face));
+            self.put_in_middle(glyph(theme, piece), face);
+        } else if !theme.has_color {
+            // On a dark terminal the solid pieces are the bright ones.
+            self.put_in_middle(&piece.to_string(), face);
         }
     }
 

@@ -23,12 +23,13 @@ impl Screen {
     }
 
     fn key(&mut self, key: KeyEvent) {
+        self.uncover_board();
         let closes_help = std::mem::take(&mut self.shows_help);
         // AltGr arrives as Control and Alt together.
         let is_control = key.modifiers - KeyModifiers::SHIFT == KeyModifiers::CONTROL;
         match key.code {
             KeyCode::Char(letter) if is_control => self.control_key(letter),
-            KeyCode::Enter | KeyCode::Esc | KeyCode::Char(' ' | '?' | 'q') | KeyCode::F(1)
+            KeyCode::Enter | KeyCode::Esc | KeyCode::Char(' ' | '?') | KeyCode::F(1)
                 if closes_help => {}
             KeyCode::Char('?') if self.typed.is_empty() => self.shows_help = true,
             KeyCode::F(1) => self.shows_help = true,
@@ -48,6 +49,12 @@ impl Screen {
             KeyCode::PageUp => self.obey(Command::Back),
             KeyCode::PageDown => self.obey(Command::Forward),
             _ => {}
+        }
+    }
+
+    fn uncover_board(&mut self) {
+        if self.message_covers_board {
+            self.messages.clear();
         }
     }
 
@@ -97,7 +104,16 @@ impl Screen {
                 Some(square) => self.pick(square),
                 None => self.obey(Command::Square(name)),
             },
-            Ok(command) => self.obey(command),
+            Ok(command) => {
+                // A move typed ahead of the engine's reply then needs only Enter.
+                if matches!(command, Command::Written(_))
+                    && self.session.is_thinking()
+                    && self.session.obstacle().is_some()
+                {
+                    self.typed = line.to_owned();
+                }
+                self.obey(command);
+            }
             Err(reason) => self.session.say(Tone::Refusal, reason),
         }
     }
@@ -176,6 +192,7 @@ impl Screen {
         match (mouse.kind, target) {
             (MouseEventKind::Down(_), _) if self.shows_help => self.shows_help = false,
             (MouseEventKind::Down(MouseButton::Left), _) => {
+                self.uncover_board();
                 self.pressed = Some(target);
                 if let Target::Square(square) = target {
                     self.cursor = None;

@@ -91,7 +91,7 @@ impl Screen {
         self.draw_input(buffer, input)
     }
 
-    /// A long one grows upwards over the board, until the next key.
+    /// A long one grows upwards over the board, until the next key or click.
     fn draw_messages(&mut self, buffer: &mut Buffer, area: Rect) {
         let question = (self.session.question.iter()).map(|it| (Tone::Result, &it.text));
         let messages = self
@@ -104,7 +104,12 @@ impl Screen {
             lines.extend(rows.map(|row| Line::styled(row, self.theme.message(tone))));
         }
         let height = (lines.len().min(area.bottom().into()) as u16).max(area.height);
+        self.message_covers_board = height > area.height;
         let area = Rect::new(area.x, area.bottom() - height, area.width, height);
+        lines.splice(
+            ..0,
+            vec![Line::default(); usize::from(height).saturating_sub(lines.len())],
+        );
         Clear.render(area, buffer);
         draw_lines(buffer, area, lines);
         self.targets.push((area, Target::Nothing));
@@ -113,6 +118,7 @@ impl Screen {
     fn draw_input(&self, buffer: &mut Buffer, area: Rect) -> Position {
         let (session, turn) = (&self.session, self.session.game().turn());
         let prompt = match session.sheet.ending() {
+            _ if session.question.is_some() => "Choose from the list".to_owned(),
             Some(_) => "Game over".to_owned(),
             None if session.is_thinking() => "Thinking".to_owned(),
             None if session.is_paused => format!("Paused, {turn} to move"),

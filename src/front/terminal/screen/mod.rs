@@ -39,6 +39,7 @@ struct Screen {
     cursor: Option<Square>,
     typed: String,
     messages: Vec<Notice>,
+    message_covers_board: bool,
     shows_help: bool,
     /// How many rows the move list is scrolled away from the move on the board.
     scroll: isize,
@@ -74,6 +75,7 @@ pub fn run(mut session: Session) -> io::Result<()> {
         cursor: None,
         typed: String::new(),
         messages: Vec::new(),
+        message_covers_board: false,
         shows_help: false,
         scroll: 0,
         targets: Vec::new(),

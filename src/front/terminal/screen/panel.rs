@@ -127,8 +127,9 @@ fn draw_question(
     let indent = key_width.unwrap_or(0) + 2;
     let mut rows = Vec::new();
     for (index, choice) in question.choices.iter().enumerate() {
-        let label = wrap(&choice.label, area.width.saturating_sub(indent as u16 + 1));
-        for (number, text) in label.into_iter().enumerate() {
+        let width = area.width.saturating_sub(indent as u16 + 1);
+        let label = (choice.label.split_inclusive(", ")).flat_map(|part| wrap(part, width));
+        for (number, text) in label.enumerate() {
             let key = if number == 0 { &*choice.key } else { "" };
             rows.push((index, format!(" {key:indent$}{text}")));
         }

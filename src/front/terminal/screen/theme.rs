@@ -12,24 +12,18 @@ pub const PALE_SQUARE: Color = Color::Indexed(180);
 pub const FRAME: Color = Color::Indexed(236);
 pub const FRAME_LABEL: Color = Color::Indexed(180);
 pub const SQUARE_LABEL: Color = Color::Indexed(94);
-pub const LAST_MOVE: Color = Color::Indexed(142);
+pub const LAST_MOVE: Color = Color::Indexed(143);
 pub const PICKED: Color = Color::Indexed(71);
 pub const HINTED: Color = Color::Indexed(74);
 pub const DOOMED: Color = Color::Indexed(167);
 pub const DESTINATION: Color = Color::Indexed(22);
+pub const CROWN: Color = Color::Indexed(214);
 pub const CURSOR: Color = Color::Indexed(20);
 
 pub fn piece(side: Side) -> Color {
     match side {
         Side::White => Color::Indexed(231),
         Side::Black => Color::Indexed(233),
-    }
-}
-
-pub fn crown(side: Side) -> Color {
-    match side {
-        Side::White => Color::Indexed(130),
-        Side::Black => Color::Indexed(220),
     }
 }
 

@@ -65,10 +65,19 @@ impl Session {
         ))
     }
 
+    /// What the move on the board has cost so far. An earlier one is replayed for free.
+    pub(super) fn time_in_hand(&self) -> Duration {
+        if self.sheet.is_at_end() {
+            self.stopwatch.elapsed()
+        } else {
+            Duration::ZERO
+        }
+    }
+
     /// Ends the game if a person's time is up. The engine's is checked when it moves.
     pub fn check_flag(&mut self) {
         let turn = self.game().turn();
-        let is_late = |allowed| self.stopwatch.elapsed() > allowed;
+        let is_late = |allowed| self.time_in_hand() > allowed;
         if self.allowance(turn).is_some_and(is_late) && self.obstacle().is_none() {
             self.end(Ending::OutOfTime(turn));
         }
@@ -77,7 +86,7 @@ impl Session {
     /// The time left or, with no time control, the time used.
     pub fn clock_face(&self, color: Color) -> String {
         let in_hand = if color == self.game().turn() {
-            self.stopwatch.elapsed()
+            self.time_in_hand()
         } else {
             Duration::ZERO
         };

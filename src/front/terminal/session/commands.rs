@@ -56,7 +56,7 @@ impl Session {
         match command {
             Command::Written(text) => self.play_written(&text)?,
             Command::Square(name) => self.describe(name)?,
-            Command::Play(played) => self.play(played, self.stopwatch.elapsed()),
+            Command::Play(played) => self.play(played, self.time_in_hand()),
             Command::Undo => self.undo()?,
             Command::Hint => {
                 self.require_turn()?;
@@ -109,7 +109,7 @@ impl Session {
     fn play_written(&mut self, text: &MoveText) -> Answer {
         self.require_turn()?;
         match self.game().find(text, Numbering::Official) {
-            Ok(found) => self.play(found, self.stopwatch.elapsed()),
+            Ok(found) => self.play(found, self.time_in_hand()),
             Err(MoveError::Illegal { reason, .. }) => {
                 return Err(format!("{text} is illegal: {reason}."));
             }
@@ -165,14 +165,18 @@ impl Session {
         if target > self.sheet.entries().len() {
             return Err("There is no later move.".to_owned());
         }
-        self.sheet.look_at(target);
-        self.is_paused = !self.sheet.is_at_end() || self.settings.side == Side::None;
+        self.is_paused = target < self.sheet.entries().len() || self.settings.side == Side::None;
+        self.look_at(target);
+        Ok(())
+    }
+
+    fn look_at(&mut self, plies: usize) {
+        self.sheet.look_at(plies);
         // Looking back is no way to win time.
         let spent = std::mem::take(&mut self.stopwatch);
         self.begin_turn();
         self.stopwatch = spent;
         self.carry_on();
-        Ok(())
     }
 
     fn toggle_pause(&mut self) -> Answer {
@@ -181,8 +185,7 @@ impl Session {
         }
         self.is_paused = !self.is_paused;
         if !self.is_paused && !self.sheet.is_at_end() {
-            self.sheet.look_at(self.sheet.entries().len());
-            self.begin_turn();
+            self.look_at(self.sheet.entries().len());
         } else {
             self.remark(self.status());
             self.carry_on();
