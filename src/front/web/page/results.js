@@ -5,6 +5,8 @@ import { plot } from "./plot.js";
 
 /** With more engines than this, only the chosen one has its error band drawn. */
 const MOST_BANDS = 4;
+/** With more than this, the crosstable has room only for the points. */
+const MOST_IN_FULL = 10;
 
 /** @type {Results | null} */
 let shown = null;
@@ -102,7 +104,8 @@ function showCrosstable(results) {
       const games = wins + draws + losses;
       if (!games) return html("td", { class: engine === opponent ? "self" : "muted" }, engine === opponent ? "" : "·");
       const title = `${name} against ${other}: +${wins} =${draws} −${losses}`;
-      const cell = html("td", { title, class: wins >= losses ? "ahead" : "behind" }, `${halves(wins + draws / 2)}/${games}`);
+      const text = halves(wins + draws / 2) + (order.length > MOST_IN_FULL ? "" : `/${games}`);
+      const cell = html("td", { title, class: wins >= losses ? "ahead" : "behind" }, text);
       cell.style.setProperty("--lead", `${(36 * Math.abs(wins - losses)) / games}%`);
       return cell;
     });
