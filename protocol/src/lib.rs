@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod command;
+pub mod dxp;
 mod error;
 mod field;
 mod moves;
