@@ -72,6 +72,30 @@ impl Limit {
     }
 }
 
+impl TimeControl {
+    /// So many seconds a move, in periods of `moves`.
+    pub(super) fn averaging(seconds: f64, moves: u32) -> Self {
+        let each_move = Self {
+            moves: Some(moves),
+            base: 0.0,
+            increment: seconds,
+        };
+        each_move.with_increments_in_advance(moves)
+    }
+
+    /// Without an increment, but with those of a period, or else of `moves`, on the clock from the start.
+    pub(super) fn with_increments_in_advance(self, moves: u32) -> Self {
+        let increments = self.increment * f64::from(self.moves.unwrap_or(moves));
+        // To the microsecond, or three tenths would print with seventeen digits.
+        let base = ((self.base + increments) * 1e6).round().max(1.0) / 1e6;
+        Self {
+            moves: self.moves,
+            base: base.min(MOST_SECONDS),
+            increment: 0.0,
+        }
+    }
+}
+
 impl FromStr for TimeControl {
     type Err = String;
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Limit;
+use super::dxp::{PORT_MARK, Venue};
 use super::setup::checksum;
 
 /// How to start an engine and what to call it.
@@ -12,15 +13,17 @@ use super::setup::checksum;
 pub struct Entrant {
     /// Empty until the user or the engine has given one.
     pub name: String,
-    /// As typed.
+    /// As typed, or the address of a DXP engine that is started by someone else.
     pub command: String,
-    /// The program and its arguments; never empty.
+    /// The program and its arguments; empty only for such an engine.
     words: Vec<String>,
     pub folder: Option<PathBuf>,
     /// Sent as `set-param`, in this order.
     pub options: Vec<(String, String)>,
     /// In place of the match's, for odds.
     pub limit: Option<Limit>,
+    /// Where it speaks DXP. `None` for a Hub engine.
+    pub(super) venue: Option<Venue>,
 }
 
 impl Entrant {
@@ -59,7 +62,7 @@ impl Entrant {
     /// From the `KEY=VALUE` words of one `--engine`.
     pub fn from_settings(settings: &[&str]) -> Result<Self, String> {
         let (mut command, mut folder, mut name, mut options) = (None, None, None, Vec::new());
-        let mut limit = None;
+        let (mut limit, mut proto, mut connect, mut listen) = (None, None, None, None);
         for setting in settings {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
             if let Some(given) = Limit::from_setting(key, value) {
@@ -73,13 +76,16 @@ impl Entrant {
                 ("cmd", _) => &mut command,
                 ("dir", _) => &mut folder,
                 ("name", _) => &mut name,
+                ("proto", _) => &mut proto,
+                ("connect", _) => &mut connect,
+                ("listen", _) => &mut listen,
                 (_, Some(option)) if !option.is_empty() => {
                     options.push((option.to_owned(), value.to_owned()));
                     continue;
                 }
                 _ => {
                     return Err(format!(
-                        "--engine takes cmd=, dir=, name=, option.NAME=, tc=, move-time=, nodes= and depth=, not '{setting}'"
+                        "--engine takes cmd=, dir=, name=, option.NAME=, tc=, move-time=, nodes=, depth=, proto=, connect= and listen=, not '{setting}'"
                     ));
                 }
             };
@@ -89,13 +95,85 @@ impl Entrant {
                 ));
             }
         }
-        Ok(Self {
+        let is_told_port = command.is_some_and(|command| command.contains(PORT_MARK));
+        let venue = Venue::from_settings(proto, connect, listen, is_told_port)?;
+        let program = match (command, &venue) {
+            (Some(command), _) => Self::from_command(command)?,
+            (None, Some(venue)) => Self {
+                command: venue.to_string(),
+                ..Self::default()
+            },
+            (None, None) => return Err("--engine needs cmd=COMMAND".to_owned()),
+        };
+        let entrant = Self {
             name: name.unwrap_or_default().trim().to_owned(),
             folder: folder.map(expand_home),
             options,
             limit,
-            ..Self::from_command(command.ok_or("--engine needs cmd=COMMAND")?)?
-        })
+            venue,
+            ..program
+        };
+        let has_own_folders = folder.is_some_and(|folder| folder.contains(PORT_MARK));
+        entrant.check_dxp(is_told_port, has_own_folders)?;
+        Ok(entrant)
+    }
+
+    /// Refuses settings that cannot work over DXP.
+    fn check_dxp(&self, is_told_port: bool, has_own_folders: bool) -> Result<(), &'static str> {
+        match self.venue.as_ref().map(Venue::most_jobs) {
+            None => Ok(()),
+            Some(_) if !self.options.is_empty() => {
+                Err("DXP has no options; set them in the engine's command or its own files")
+            }
+            Some(_) if self.folder.is_some() && !self.has_command() => {
+                Err("dir= needs cmd=COMMAND")
+            }
+            Some(None) if has_own_folders => {
+                Err("{port} in dir= needs the ports to be named, as in listen=27531-27532")
+            }
+            Some(None) if !is_told_port => {
+                Err("port 0 stands for any free one, so the engine needs {port} in its cmd=")
+            }
+            Some(Some(2..)) if self.has_command() && !is_told_port && !has_own_folders => {
+                Err("with several ports, each copy of the engine needs {port} in its cmd= or dir=")
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    pub fn speaks_dxp(&self) -> bool {
+        self.venue.is_some()
+    }
+
+    pub(super) fn has_command(&self) -> bool {
+        !self.words.is_empty()
+    }
+
+    /// How many games it can play at once, if its ports limit that.
+    pub(super) fn most_jobs(&self) -> Option<usize> {
+        self.venue.as_ref()?.most_jobs()
+    }
+
+    /// Refuses two engines on one port, unless that is of a server, which may take both.
+    pub fn check_apart(&self, other: &Self) -> Result<(), String> {
+        let is_server = |it: &Self| !it.has_command() && it.venue.iter().all(|it| !it.we_listen);
+        let venues = self.venue.as_ref().zip(other.venue.as_ref());
+        match venues.and_then(|(one, other)| one.shared_with(other)) {
+            Some(shared) if !is_server(self) || !is_server(other) => Err(format!(
+                "two engines would use {shared}; give each its own connect= or listen="
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// With the port in place of its mark.
+    pub(super) fn on_port(&self, port: u16) -> Self {
+        let fill = |text: &str| text.replace(PORT_MARK, &port.to_string());
+        Self {
+            words: self.words.iter().map(|word| fill(word)).collect(),
+            folder: (self.folder.as_ref()).map(|folder| fill(&folder.to_string_lossy()).into()),
+            ..self.clone()
+        }
     }
 
     /// A relative program is looked for in the engine's folder, and a bare name first on the `PATH`.
@@ -104,7 +182,7 @@ impl Entrant {
             let cause = format!("there is no folder {}", folder.display());
             return Err(io::Error::other(cause));
         }
-        let program = expand_home(&self.words[0]);
+        let program = expand_home(self.words.first().ok_or(io::ErrorKind::NotFound)?);
         let in_folder = self
             .folder
             .as_deref()
@@ -152,7 +230,11 @@ impl Entrant {
 
     /// `None` if the program's file cannot be read.
     pub(super) fn program_checksum(&self) -> Option<String> {
-        let program = PathBuf::from(self.launcher().ok()?.get_program());
+        let launcher = match &self.venue {
+            Some(venue) => self.on_port(venue.address(0).port).launcher(),
+            None => self.launcher(),
+        };
+        let program = PathBuf::from(launcher.ok()?.get_program());
         // Joining leaves an absolute path as it is.
         let file = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
             .map(|folder| folder.join(&program))
@@ -170,7 +252,7 @@ impl Entrant {
 }
 
 fn is_known_setting(word: &str) -> bool {
-    ["cmd=", "dir=", "name=", "option."]
+    ["cmd=", "dir=", "name=", "option.", "proto=dxp"]
         .iter()
         .any(|key| word.starts_with(key))
         && word.contains('=')

@@ -7,6 +7,8 @@ mod adjudication;
 mod as_text;
 pub mod checkup;
 mod clock;
+mod contestant;
+pub mod dxp;
 mod entrant;
 mod events;
 mod folder;
@@ -31,6 +33,7 @@ mod setup;
 mod sprt;
 mod standings;
 mod statistics;
+mod transcript;
 
 use std::time::Duration;
 
@@ -43,7 +46,7 @@ pub use ledger::Ledger;
 pub use merge::Merger;
 pub use openings::Openings;
 pub use played::PlayedGame;
-pub use process::Interrupt;
+pub use process::{Interrupt, Silence};
 pub use ratings::Rating;
 pub use runner::{Report, Runner, introduce};
 pub use schedule::{Format, Plan, Schedule};

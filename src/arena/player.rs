@@ -23,6 +23,13 @@ pub struct StartError {
     cause: String,
 }
 
+impl StartError {
+    pub fn new(entrant: &Entrant, cause: String) -> Self {
+        let engine = entrant.description();
+        Self { engine, cause }
+    }
+}
+
 pub struct Player {
     process: Process,
     id: Id,
@@ -52,10 +59,7 @@ impl Player {
         conditions: &Conditions,
         interrupt: &Interrupt,
     ) -> Result<Self, StartError> {
-        let failure = |cause| StartError {
-            engine: entrant.description(),
-            cause,
-        };
+        let failure = |cause| StartError::new(entrant, cause);
         let process = entrant
             .launcher()
             .and_then(|command| Process::spawn(command, sort, interrupt));
@@ -274,7 +278,7 @@ impl Player {
                 (found.map_err(|error| printable(&error.to_string())), ponder)
             }
             Ok(_) => (
-                Err(format!("its done has no move{}", self.last_words())),
+                Err(format!("its done has no move{}", self.process.it_said())),
                 None,
             ),
             Err(error) => (Err(format!("its done cannot be read: {error}")), None),
@@ -350,14 +354,7 @@ impl Player {
             }
             Silence::Interrupted => return "interrupted".to_owned(),
         };
-        cause + &self.last_words()
-    }
-
-    fn last_words(&self) -> String {
-        match self.process.last_words() {
-            words if words.is_empty() => words,
-            words => format!("; it said: {words}"),
-        }
+        cause + &self.process.it_said()
     }
 
     /// Ends an engine that cannot be trusted to obey `quit`.

@@ -15,15 +15,15 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::platform;
+use super::transcript::Transcript;
 
 /// Longer lines arrive in pieces.
 const LONGEST_LINE: u64 = 1 << 16;
 const MOST_QUEUED_LINES: usize = 256;
 const LAST_WORDS_LINES: usize = 5;
-const TRANSCRIPT_LINES: usize = 8;
 const LAST_WORDS_WIDTH: usize = 200;
 /// How often a wait looks up to see whether it has become pointless.
-const POLL: Duration = Duration::from_millis(50);
+pub const POLL: Duration = Duration::from_millis(50);
 /// The time that a child gets to leave by itself.
 const FAREWELL: Duration = Duration::from_millis(500);
 
@@ -80,8 +80,8 @@ pub struct Process {
     lines: Receiver<Line>,
     /// The latest remarks and lines of standard error.
     last_words: Arc<Mutex<VecDeque<String>>>,
-    /// The latest lines sent and answers taken, each with its direction.
-    transcript: VecDeque<(char, String)>,
+    /// The latest lines sent and answers taken.
+    transcript: Transcript,
     /// The [`Use::Progress`] line that no answer has followed yet.
     progress: Arc<Mutex<String>>,
     /// Disconnects when both outputs have been read to their end.
@@ -114,7 +114,7 @@ impl Process {
         let process = Self {
             child,
             group,
-            transcript: VecDeque::new(),
+            transcript: Transcript::default(),
             input,
             lines,
             last_words: Arc::default(),
@@ -158,27 +158,16 @@ impl Process {
         }
         for line in text.lines() {
             log::debug!("to {}: {line}", self.child.id());
-            self.transcribe('>', line);
+            self.transcript.sent(line);
         }
     }
 
-    fn transcribe(&mut self, direction: char, line: &str) {
-        if self.transcript.len() == TRANSCRIPT_LINES {
-            self.transcript.pop_front();
-        }
-        self.transcript.push_back((direction, line.to_owned()));
-    }
-
-    /// The last lines to (`>`) and from (`<`) the child. Ours are whole, so that they can be sent again.
+    /// The last lines to and from the child.
     pub fn transcript(&self) -> Vec<String> {
-        let show = |(direction, line): &(char, String)| match direction {
-            '>' => format!("> {line}"),
-            _ => format!("< {}", printable(line)),
-        };
-        let progress = (self.progress.lock().ok())
-            .filter(|line| !line.is_empty())
-            .map(|line| ('<', line.clone()));
-        self.transcript.iter().chain(&progress).map(show).collect()
+        let mut lines = self.transcript.lines();
+        let progress = self.progress.lock().ok().filter(|line| !line.is_empty());
+        lines.extend(progress.map(|line| format!("< {}", printable(&line))));
+        lines
     }
 
     /// The next answer. It may have been read after the deadline, if it was there to be had.
@@ -195,7 +184,7 @@ impl Process {
                     log::debug!("from {}: {}", self.child.id(), line.text);
                     for text in [&line.progress, &line.text] {
                         if !text.is_empty() {
-                            self.transcribe('<', text);
+                            self.transcript.received(text);
                         }
                     }
                     return Ok(line);
@@ -205,12 +194,14 @@ impl Process {
                     return Err(Silence::TimedOut);
                 }
                 // A dead engine's own children may be holding its output open.
-                Err(RecvTimeoutError::Timeout) if platform::has_exited(&self.child) => {
-                    self.group.kill()
-                }
+                Err(RecvTimeoutError::Timeout) if self.has_exited() => self.group.kill(),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
+    }
+
+    pub fn has_exited(&self) -> bool {
+        platform::has_exited(&self.child)
     }
 
     /// Ends a child that has closed its output, and describes how it went.
@@ -232,6 +223,14 @@ impl Process {
             .lock()
             .map(|mut words| words.make_contiguous().join(" | "))
             .unwrap_or_default()
+    }
+
+    /// The last words, if there are any, to follow the cause of a failure.
+    pub fn it_said(&self) -> String {
+        match self.last_words() {
+            words if words.is_empty() => words,
+            words => format!("; it said: {words}"),
+        }
     }
 
     /// Closes the child's input, gives it `patience` to leave, and then kills it and all that it started.

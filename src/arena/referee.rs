@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use damka_protocol::Color;
 
 use super::clock::Clock;
+use super::contestant::{Contestant, Lapse};
 use super::played::{Ending, Fault, PlayedGame, Ply, hub_moves};
-use super::player::{Answer, Player};
+use super::player::Answer;
 use super::process::Silence;
 use super::schedule::Fixture;
 use super::{Conditions, Entrant, Event};
@@ -18,6 +19,7 @@ const STOP_PATIENCE: Duration = Duration::from_secs(2);
 /// Why a side made no move.
 enum Failure {
     Fault(Fault, String),
+    Resignation,
     Interrupted,
 }
 
@@ -28,7 +30,7 @@ struct Referee<'a> {
     number: u64,
     game: Game,
     plies: Vec<Ply>,
-    players: [&'a mut Player; 2],
+    players: [&'a mut Contestant; 2],
     clocks: [Clock; 2],
     conditions: &'a Conditions,
     spectator: Spectator<'a>,
@@ -38,7 +40,7 @@ struct Referee<'a> {
 pub fn play<'a>(
     fixture: &Fixture,
     entrants: [&Entrant; 2],
-    players: [&'a mut Player; 2],
+    players: [&'a mut Contestant; 2],
     conditions: &'a Conditions,
     spectator: Spectator<'a>,
 ) -> Option<PlayedGame> {
@@ -75,6 +77,7 @@ pub fn play<'a>(
             protocol: referee.players[loser as usize].transcript(),
             ..Ending::new(Some(loser.opponent()), &fault.to_string())
         },
+        Err((loser, Failure::Resignation)) => Ending::new(Some(loser.opponent()), "resignation"),
         Err((_, Failure::Interrupted)) => return None,
     };
     Some(PlayedGame {
@@ -88,12 +91,18 @@ pub fn play<'a>(
 
 impl Referee<'_> {
     fn play_out(&mut self) -> Result<Ending, (Color, Failure)> {
-        for color in [Color::White, Color::Black] {
+        // A DXP engine that is to move thinks as soon as it is ready, so it is made ready last.
+        let mut colors = [Color::White, Color::Black];
+        colors.sort_by_key(|&color| {
+            color == self.game.turn() && matches!(self.players[color as usize], Contestant::Dxp(_))
+        });
+        for color in colors {
+            let level = self.clocks[color as usize].level();
             let player = &mut *self.players[color as usize];
             let patience = self.conditions.timeout;
             player
-                .new_game(patience)
-                .map_err(|silence| (color, diagnose(player, silence, "pong", patience)))?;
+                .new_game(&self.game, color, &level, patience)
+                .map_err(|lapse| (color, diagnose(player, lapse, "pong", patience)))?;
         }
         loop {
             if let Some(ending) = self.ending() {
@@ -123,7 +132,7 @@ impl Referee<'_> {
         let timeout = self.conditions.timeout;
         player
             .stop_pondering(self.game.moves().last(), timeout)
-            .map_err(|silence| diagnose(player, silence, "done", timeout))?;
+            .map_err(|silence| diagnose(player, silence.into(), "done", timeout))?;
 
         let allowance = clock.allowance(self.conditions.margin);
         let patience = allowance.unwrap_or(timeout);
@@ -142,13 +151,15 @@ impl Referee<'_> {
                     Err(detail) => Err(Failure::Fault(Fault::Illegal, detail)),
                 }
             }
-            Err(Silence::TimedOut) if allowance.is_some() => {
+            Err(Lapse::Silent(Silence::TimedOut)) if allowance.is_some() => {
                 Err(match player.stop(asked, STOP_PATIENCE) {
                     Ok(()) => late(),
-                    Err(silence) => diagnose(player, silence, "done", patience + STOP_PATIENCE),
+                    Err(silence) => {
+                        diagnose(player, silence.into(), "done", patience + STOP_PATIENCE)
+                    }
                 })
             }
-            Err(silence) => Err(diagnose(player, silence, "done", patience)),
+            Err(lapse) => Err(diagnose(player, lapse, "done", patience)),
         }
     }
 
@@ -178,7 +189,12 @@ impl Referee<'_> {
     }
 }
 
-fn diagnose(player: &mut Player, silence: Silence, awaited: &str, patience: Duration) -> Failure {
+fn diagnose(player: &mut Contestant, lapse: Lapse, awaited: &str, patience: Duration) -> Failure {
+    let silence = match lapse {
+        Lapse::Silent(silence) => silence,
+        Lapse::Illegal(detail) => return Failure::Fault(Fault::Illegal, detail),
+        Lapse::Resignation => return Failure::Resignation,
+    };
     let fault = match silence {
         Silence::Closed => Fault::Crash,
         Silence::TimedOut => Fault::Stall,

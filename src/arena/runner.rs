@@ -4,12 +4,15 @@ use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
+use damka_protocol::Color;
+
+use super::contestant::Contestant;
 use super::entrant::name_apart;
 use super::player::{Player, StartError};
 use super::process::printable;
 use super::referee::{self, Spectator};
 use super::schedule::Fixture;
-use super::{Conditions, Entrant, Event, Interrupt, PlayedGame, seeding};
+use super::{Conditions, Entrant, Event, Interrupt, PlayedGame, dxp, seeding};
 use crate::rules::Variant;
 
 /// Beyond this, a slow observer holds up the games, between moves and so off the clock.
@@ -29,17 +32,26 @@ pub struct Introduction {
     pub threads: usize,
 }
 
-/// Starts each engine once, to find out that it works and what it is called.
+/// Starts each engine once, to find out that it works and what it is called. A DXP engine is given the
+/// nearest limit that it can be told.
 pub fn introduce(
     entrants: &mut [Entrant],
     conditions: &Conditions,
     interrupt: &Interrupt,
 ) -> Result<Introduction, StartError> {
     let (mut announced, mut warnings, mut threads) = (Vec::new(), Vec::new(), Vec::new());
-    for entrant in entrants.iter() {
+    for entrant in entrants.iter_mut() {
+        if entrant.speaks_dxp() {
+            let (name, doubts) = dxp::introduce(entrant, conditions, interrupt)
+                .map_err(|cause| StartError::new(entrant, cause))?;
+            announced.push(name);
+            warnings.extend(about(entrant, &doubts));
+            threads.push(1);
+            continue;
+        }
         let player = Player::start(entrant, conditions, interrupt)?;
         announced.push(player.name());
-        warnings.extend(doubts(entrant, &player, conditions));
+        warnings.extend(about(entrant, &doubts(entrant, &player, conditions)));
         let count = (entrant.option("threads"))
             .or_else(|| Some(&player.param("threads")?.value))
             .and_then(|count| count.parse::<u16>().ok());
@@ -82,6 +94,10 @@ fn doubts(entrant: &Entrant, player: &Player, conditions: &Conditions) -> Vec<St
     if conditions.ponder && player.param("ponder").is_none() {
         doubts.push("declares no option 'ponder', so it will not ponder".to_owned());
     }
+    doubts
+}
+
+fn about(entrant: &Entrant, doubts: &[String]) -> Vec<String> {
     let engine = entrant.description();
     doubts
         .iter()
@@ -92,6 +108,7 @@ fn doubts(entrant: &Entrant, player: &Player, conditions: &Conditions) -> Vec<St
 pub struct Runner<'a> {
     pub entrants: &'a [Entrant],
     pub conditions: &'a Conditions,
+    /// Fewer are run if a DXP engine has fewer ports.
     pub jobs: usize,
     /// Whether to report the start of each game and every move.
     pub live: bool,
@@ -115,12 +132,15 @@ impl Runner<'_> {
             }
         };
         let (sender, reports) = sync_channel(MOST_QUEUED_REPORTS);
+        let ports = self.entrants.iter().filter_map(Entrant::most_jobs);
+        let jobs = ports.fold(self.jobs, usize::min);
         thread::scope(|scope| {
-            for sender in std::iter::repeat_n(sender, self.jobs) {
+            for (job, sender) in std::iter::repeat_n(sender, jobs).enumerate() {
                 scope.spawn(move || {
                     let tell = |event| drop(sender.send(Ok(Report::Live(event))));
                     let mut table = Table {
                         runner: self,
+                        job,
                         players: self.entrants.iter().map(|_| None).collect(),
                         spectator: self.live.then_some(&tell),
                     };
@@ -145,7 +165,9 @@ impl Runner<'_> {
 /// Where one game at a time is played. Engines start when first needed and stay for later games.
 struct Table<'a> {
     runner: &'a Runner<'a>,
-    players: Vec<Option<Player>>,
+    /// From 0.
+    job: usize,
+    players: Vec<Option<Contestant>>,
     spectator: Spectator<'a>,
 }
 
@@ -171,29 +193,21 @@ impl Table<'_> {
             conditions,
             self.spectator,
         );
-        let forfeit = played.as_ref().and_then(|played| played.ending.forfeit());
-        let offender = forfeit.map(|(loser, _)| seats[loser as usize]);
-        for (seat, mut player) in seats.into_iter().zip(players) {
-            if offender == Some(seat) || player.stop_pondering(None, conditions.timeout).is_err() {
+        let ending = played.as_ref().map(|played| &played.ending);
+        let offender = ending.and_then(|ending| Some(ending.forfeit()?.0));
+        for (side, mut player) in [Color::White, Color::Black].into_iter().zip(players) {
+            if offender == Some(side) || !player.finish(side, ending, conditions.timeout) {
                 player.kill();
             } else {
-                self.players[seat] = Some(player);
+                self.players[seats[side as usize]] = Some(player);
             }
         }
         Ok(played)
     }
 
-    fn seat(&mut self, entrant: usize) -> Result<Player, StartError> {
-        let runner = self.runner;
-        self.players[entrant].take().map_or_else(
-            || {
-                Player::start(
-                    &runner.entrants[entrant],
-                    runner.conditions,
-                    runner.interrupt,
-                )
-            },
-            Ok,
-        )
+    fn seat(&mut self, seat: usize) -> Result<Contestant, StartError> {
+        let (runner, entrant) = (self.runner, &self.runner.entrants[seat]);
+        let start = || Contestant::start(entrant, self.job, runner.conditions, runner.interrupt);
+        self.players[seat].take().map_or_else(start, Ok)
     }
 }

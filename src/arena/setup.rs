@@ -33,6 +33,9 @@ pub struct Participant {
     pub checksum: Option<String>,
     pub options: Vec<(String, String)>,
     pub limit: Limit,
+    /// `None` for Hub.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proto: Option<String>,
 }
 
 /// What something is, and its value in words.
@@ -53,6 +56,7 @@ impl Setup {
             checksum: entrant.program_checksum(),
             options: entrant.options.clone(),
             limit: entrant.limit.unwrap_or(conditions.limit),
+            proto: entrant.venue.as_ref().map(|_| "dxp".to_owned()),
         };
         Self {
             variant: conditions.variant,
@@ -119,6 +123,10 @@ impl Setup {
         let of_engine = |engine: &Participant| {
             [
                 ("command", engine.command.clone()),
+                (
+                    "protocol",
+                    engine.proto.as_deref().unwrap_or("hub").to_owned(),
+                ),
                 ("folder", listed(&engine.dir)),
                 ("program's checksum", listed(&engine.checksum)),
             ]

@@ -56,7 +56,11 @@ impl Arguments {
             return Err("a command with arguments needs quotes, as in \"cmd=dame hub\"".to_owned());
         }
         settings.extend(command.as_deref());
-        Entrant::from_settings(&settings)
+        Some(Entrant::from_settings(&settings)?)
+            .filter(|entrant| !entrant.speaks_dxp())
+            .ok_or_else(|| {
+                "only Hub engines can be checked; try a DXP engine in a match".to_owned()
+            })
     }
 }
 

@@ -22,7 +22,9 @@ impl clap::Args for Entrants {
             .num_args(1..);
         let groups = groups.help(
             "An engine with settings: cmd=COMMAND [dir=FOLDER] [name=NAME] [option.NAME=VALUE]... \
-             and, for odds, its own tc=, move-time=, nodes= or depth=",
+             and, for odds, its own tc=, move-time=, nodes= or depth=. For DXP, add proto=dxp and \
+             connect=[HOST:]PORT[-PORT] (to the engine) or listen= (for it); a port serves one job, 0 is any \
+             free one, and {port} in cmd= or dir= stands for it. Without cmd=, nothing is started",
         );
         command.args([commands, groups].map(|argument| argument.action(ArgAction::Append)))
     }
@@ -78,6 +80,9 @@ fn read(matches: &ArgMatches) -> Result<Vec<Entrant>, String> {
         );
     }
     placed.sort_by_key(|&(place, _)| place);
+    for (index, (_, entrant)) in placed.iter().enumerate() {
+        (placed[..index].iter()).try_for_each(|(_, earlier)| entrant.check_apart(earlier))?;
+    }
     Ok(placed.into_iter().map(|(_, entrant)| entrant).collect())
 }
 

@@ -1,6 +1,7 @@
 //! A game of any variant behind one type: its positions, its moves and how they are written.
 
 mod diagram;
+mod dxp;
 mod hub;
 mod notation;
 pub mod pdn;

@@ -1,0 +1,83 @@
+//! A game in the terms of DXP. On other boards than 10x10, moves are numbered as pydraughts has them.
+
+use damka_protocol::{
+    Color, HubPosition, MoveText, PositionField, PositionText, Separator, SquareName, dxp,
+};
+
+use super::{Game, Move, MoveError, Numbering, Position, SetupError};
+use crate::rules::Variant;
+
+impl Game {
+    pub fn from_dxp(variant: &'static Variant, request: &dxp::Request) -> Result<Self, SetupError> {
+        let position = request.position.clone();
+        Self::set_up(
+            variant,
+            &position.map_or(PositionText::Start, PositionText::Hub),
+        )
+    }
+
+    /// The present position for a request, which leaves out the normal start.
+    pub fn dxp_position(&self) -> Option<HubPosition> {
+        (*self.position() != Position::start(self.variant)).then(|| self.hub_position())
+    }
+
+    /// It does not depend on the position.
+    pub fn dxp_move(&self, played: Move, seconds: f64) -> dxp::Move {
+        let text = self.hub_move(played, self.dxp_numbering());
+        let number = |name: &SquareName| match *name {
+            SquareName::Number(number) => number,
+            SquareName::Algebraic { .. } => unreachable!("a Hub string's moves are numbered"),
+        };
+        let squares: Vec<_> = text.squares().iter().map(number).collect();
+        dxp::Move {
+            seconds: seconds.round() as u16,
+            from: squares[0],
+            to: squares[1],
+            captured: squares[2..].to_vec(),
+        }
+    }
+
+    pub fn find_dxp(&self, sent: &dxp::Move) -> Result<Move, MoveError> {
+        let mut captured = sent.captured.clone();
+        captured.sort_unstable();
+        let separator = if captured.is_empty() {
+            Separator::Dash
+        } else {
+            Separator::Cross
+        };
+        let squares = [sent.from, sent.to].into_iter().chain(captured);
+        let text = MoveText::new(squares.map(SquareName::Number), separator);
+        let numbering = self.dxp_numbering();
+        // `find` also takes PDN, in which the captured pieces may be left out.
+        let found = self.find(&text, numbering)?;
+        match self.hub_move(found, numbering) {
+            exact if exact == text => Ok(found),
+            exact => Err(MoveError::Illegal {
+                text,
+                variant: self.variant.name,
+                reason: format!("with the pieces that it captures, the move is {exact}"),
+            }),
+        }
+    }
+
+    /// The game as it was when `turn` had to play that move, if it ever had. Black's move ends a number.
+    pub fn taken_back(&self, move_number: u16, turn: Color) -> Option<Self> {
+        (2 * usize::from(move_number) + turn as usize)
+            .checked_sub(2 + self.rewound().turn() as usize)
+            .filter(|&plies| plies <= self.past.len())
+            .map(|plies| self.first_plies(plies))
+    }
+
+    /// The game as it was after so many plies.
+    pub fn first_plies(&self, plies: usize) -> Self {
+        let mut game = self.rewound();
+        (self.moves().take(plies)).for_each(|played| game.play(played));
+        game
+    }
+
+    fn dxp_numbering(&self) -> Numbering {
+        self.without_history()
+            .position_request(PositionField::Pos)
+            .1
+    }
+}
