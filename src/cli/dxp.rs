@@ -2,18 +2,17 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
 use damka_protocol::{Color, GameResult, parse_moves};
 use serde_json::json;
 
+use super::analyse::within;
 use super::endgames::Folder;
 use super::match_summary::note;
 use super::openings::Choice;
@@ -136,10 +135,6 @@ struct Strength {
     folder: Folder,
     #[command(flatten)]
     weights: WeightsOption,
-}
-
-fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
-    RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
 fn name(text: &str) -> Result<String, &'static str> {
