@@ -1,6 +1,7 @@
 //! A draughts engine and match runner. `docs/architecture.md` describes the modules.
 
 mod arena;
+mod book;
 mod cli;
 mod cpu;
 mod endgame;
@@ -8,6 +9,7 @@ mod engine;
 mod eval;
 mod front;
 mod game;
+mod header;
 mod learn;
 mod review;
 mod rules;

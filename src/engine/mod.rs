@@ -12,6 +12,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use crate::book::{BOOK_MARGINS, BOOK_PLIES};
 pub use crate::eval::chances::Chances;
 pub use crate::eval::{Evaluation, Score};
 pub use crate::search::{
@@ -20,6 +21,7 @@ pub use crate::search::{
 pub use bench::{BENCH_DEPTH, bench_games};
 pub use skill::{FULL_SKILL, SKILLS};
 
+use crate::book::Repertoire;
 use crate::endgame::{Endgames, MOST_PIECES};
 use crate::eval::chances::fullness;
 use crate::game::Game;
@@ -68,6 +70,7 @@ pub struct Engine {
     pub player: Player,
     /// In [`SKILLS`]. Analysis is always at full strength.
     pub skill: u32,
+    pub book: Repertoire,
     /// Zero makes every game different.
     seed: u32,
     random: Xoshiro256PlusPlus,
@@ -89,6 +92,7 @@ impl Engine {
         Ok(Self {
             player: Player::Search,
             skill: FULL_SKILL,
+            book: Repertoire::default(),
             seed: 0,
             random: seeded(0),
             evaluation: Evaluation::default(),
@@ -184,12 +188,24 @@ impl Engine {
         let level = Level::of(self.skill).filter(|_| request.purpose != Purpose::Analyse);
         let by_count = |chosen| Report::unsearched(chosen, baseline::lead_after(game, chosen));
         let last = match (self.player, level) {
-            (Player::Search, None) => return self.search_in_earnest(request, report),
+            (Player::Search, None) => match self.book_move(request) {
+                Some(last) => last,
+                None => return self.search_in_earnest(request, report),
+            },
             (Player::Search, Some(level)) => self.glance(level, request)?,
             (Player::Greedy, _) => by_count(baseline::greedy(game)?),
             (Player::Random, _) => by_count(baseline::random(game, &mut self.random)?),
         };
         Some(answer_with(last, request, report))
+    }
+
+    fn book_move(&mut self, request: &Request) -> Option<Report> {
+        if request.purpose == Purpose::Analyse || request.lines > 1 {
+            return None;
+        }
+        let entry =
+            (self.book).choose(request.game, request.limits.is_timed(), &mut self.random)?;
+        Some(Report::unsearched(entry.played, entry.score))
     }
 
     fn search_in_earnest(

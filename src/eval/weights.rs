@@ -8,9 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::chances::Curve;
 use super::features::{HALF_PATTERNS, PATTERNS, WINDOWS, material_rows};
+use crate::header::{BadFile, Format};
 use crate::rules::{Board, Variant};
 
-const VERSION: u32 = 1;
+const FORMAT: Format = Format {
+    key: "damka-weights",
+    noun: "a file of weights",
+    version: 1,
+};
 /// Numbers in a row: the size of the sum of features, and of the hidden layer.
 pub const WIDTH: usize = 32;
 /// A common weight of 1 is stored as 2 to this power.
@@ -56,28 +61,10 @@ pub struct Weights {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Header<T> {
-    #[serde(rename = "damka-weights")]
-    version: u32,
-    #[serde(flatten)]
-    rest: T,
-}
-
-#[derive(Serialize, Deserialize)]
 struct Description {
     variant: String,
     #[serde(default)]
     chances: Curve,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum BadWeights {
-    #[error("it is not a file of weights")]
-    Foreign,
-    #[error("it is of version {0}, and this damka reads version {VERSION}")]
-    Version(u32),
-    #[error("it is damaged or cut short")]
-    Damaged,
 }
 
 /// How many common and rare rows a board has.
@@ -90,35 +77,24 @@ pub fn row_counts(board: &Board) -> (usize, usize) {
 
 impl Weights {
     pub fn write(&self) -> Vec<u8> {
-        let header = Header {
-            version: VERSION,
-            rest: Description {
-                variant: self.variant.name.to_owned(),
-                chances: self.curve,
-            },
-        };
+        let header = FORMAT.line(&Description {
+            variant: self.variant.name.to_owned(),
+            chances: self.curve,
+        });
         let mut numbers = self.scale.to_le_bytes().to_vec();
         numbers.extend(self.common.iter().flatten().flat_map(|it| it.to_le_bytes()));
         numbers.extend(self.rare.iter().flatten().map(|&number| number as u8));
-        let header = serde_json::to_vec(&header).expect("it is plain data");
-        [header, vec![b'\n'], compress_to_vec_zlib(&numbers, 9)].concat()
+        [header, compress_to_vec_zlib(&numbers, 9)].concat()
     }
 
-    pub fn read(bytes: &[u8]) -> Result<Self, BadWeights> {
-        let line = bytes.split_inclusive(|&byte| byte == b'\n').next();
-        let line = line.ok_or(BadWeights::Foreign)?;
-        let Header { version, rest } = serde_json::from_slice(line).or(Err(BadWeights::Foreign))?;
-        if version != VERSION {
-            return Err(BadWeights::Version(version));
-        }
-        let Description { variant, chances } =
-            serde_json::from_value(rest).or(Err(BadWeights::Damaged))?;
-        let variant = Variant::named(&variant).or(Err(BadWeights::Damaged))?;
+    pub fn read(bytes: &[u8]) -> Result<Self, BadFile> {
+        let (Description { variant, chances }, packed) = FORMAT.split(bytes)?;
+        let variant = Variant::named(&variant).or(Err(BadFile::Damaged))?;
         let (common, rare) = row_counts(&variant.board);
         let common: Range<usize> = 2..2 + 2 * WIDTH * common;
         let length = common.end + WIDTH * rare;
-        let numbers = decompress_to_vec_zlib_with_limit(&bytes[line.len()..], length).ok();
-        let numbers = (numbers.filter(|it| it.len() == length)).ok_or(BadWeights::Damaged)?;
+        let numbers = decompress_to_vec_zlib_with_limit(packed, length).ok();
+        let numbers = (numbers.filter(|it| it.len() == length)).ok_or(BadFile::Damaged)?;
         let common_row = |row: &[u8; 2 * WIDTH]| {
             std::array::from_fn(|index| i16::from_le_bytes(row.as_chunks().0[index]))
         };

@@ -9,8 +9,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::episode::Episode;
+use crate::header::{BadFile, Format};
 
-const VERSION: u32 = 1;
+const FORMAT: Format = Format {
+    key: "damka-games",
+    noun: "a file of self-play games",
+    version: 1,
+};
 pub const BATCH_GAMES: u64 = 100;
 
 /// All that decides which games a file holds.
@@ -25,14 +30,6 @@ pub struct Origin {
     pub weights: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Header<T> {
-    #[serde(rename = "damka-games")]
-    version: u32,
-    #[serde(flatten)]
-    rest: T,
-}
-
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {problem}", path.display())]
 pub struct DataError {
@@ -44,10 +41,8 @@ pub struct DataError {
 enum Problem {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("it is not a file of self-play games")]
-    Foreign,
-    #[error("it is of version {0}, and this damka reads version {VERSION}")]
-    Version(u32),
+    #[error(transparent)]
+    Header(#[from] BadFile),
     #[error("it is damaged at byte {0}")]
     Damaged(usize),
     #[error("it holds other games: {0}")]
@@ -73,14 +68,8 @@ impl Games {
     }
 
     fn parse(bytes: Vec<u8>) -> Result<Self, Problem> {
-        let line = bytes.split_inclusive(|&byte| byte == b'\n').next();
-        let line = line.ok_or(Problem::Foreign)?;
-        let Header { version, rest } = serde_json::from_slice(line).or(Err(Problem::Foreign))?;
-        if version != VERSION {
-            return Err(Problem::Version(version));
-        }
-        let origin = serde_json::from_value(rest).or(Err(Problem::Damaged(0)))?;
-        let (mut starts, mut end) = (Vec::new(), line.len());
+        let (origin, batches) = FORMAT.split(&bytes)?;
+        let (mut starts, mut end) = (Vec::new(), bytes.len() - batches.len());
         while let Some((frame, rest)) = bytes[end..].split_first_chunk::<12>() {
             let word = |index: usize| u32::from_le_bytes(frame.as_chunks().0[index]);
             // Without its own check, a damaged length would pass for an unfinished batch.
@@ -140,12 +129,7 @@ impl GameLog {
         })?;
         let mut bytes = Vec::new();
         if file.read_to_end(&mut bytes)? == 0 {
-            let header = Header {
-                version: VERSION,
-                rest: origin,
-            };
-            bytes = serde_json::to_vec(&header).map_err(io::Error::from)?;
-            bytes.push(b'\n');
+            bytes = FORMAT.line(origin);
             file.write_all(&bytes)?;
         }
         let found = Games::parse(bytes)?;

@@ -1,5 +1,6 @@
-//! Learning the evaluation from the engine's own games. `docs/training.md` describes the method.
+//! Learning the evaluation from the engine's own games, and books from its searches. `docs/training.md` describes the method.
 
+mod book;
 mod data;
 mod episode;
 mod exam;
@@ -8,6 +9,7 @@ mod model;
 mod sample;
 mod selfplay;
 
+pub use book::grow_book;
 pub use data::{GameLog, Games, Origin};
 pub use fit::{Course, Progress, Settings};
 pub use selfplay::fill;

@@ -10,7 +10,8 @@ use serde_json::json;
 
 use crate::cli::match_progress::progress_bar;
 use crate::engine::Evaluation;
-use crate::eval::weights::{BadWeights, Weights};
+use crate::eval::weights::Weights;
+use crate::header::BadFile;
 use crate::learn::{Course, Games, Progress, Settings};
 use crate::rules::Variant;
 
@@ -70,7 +71,7 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
     let (out, name) = (&arguments.out, arguments.out.display());
     let old = fs::read(out).unwrap_or_default();
     ensure!(
-        old.is_empty() || !matches!(Weights::read(&old), Err(BadWeights::Foreign)),
+        old.is_empty() || !matches!(Weights::read(&old), Err(BadFile::Foreign(_))),
         "{name} holds something other than weights; choose another file"
     );
     let course = Course::new(variant, &files, arguments.lambda);

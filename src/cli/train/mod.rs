@@ -1,5 +1,6 @@
 //! `damka train`
 
+mod book;
 mod fit;
 mod play;
 
@@ -7,7 +8,7 @@ use clap::Subcommand;
 
 use crate::rules::Variant;
 
-/// Learn an evaluation from the engine's own games
+/// Learn an evaluation from the engine's own games, or make an opening book
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  damka train play --games 20000 --out 1.games\n  damka train fit 1.games --out 1.weights"
@@ -21,11 +22,13 @@ pub struct Arguments {
 enum Step {
     Play(play::Arguments),
     Fit(fit::Arguments),
+    Book(book::Arguments),
 }
 
 pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::Result<()> {
     match &arguments.step {
         Step::Play(arguments) => play::run(arguments, variant.unwrap_or(Variant::international())),
+        Step::Book(arguments) => book::run(arguments, variant.unwrap_or(Variant::international())),
         Step::Fit(arguments) => fit::run(arguments, variant),
     }
 }

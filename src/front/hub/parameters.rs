@@ -8,7 +8,10 @@ use std::sync::Arc;
 use damka_protocol::{Param, ParamKind};
 
 use super::squares::Convention;
-use crate::engine::{ENDGAME_PIECES, Engine, LINES, Player, SEEDS, SKILLS, TABLE_SIZES, THREADS};
+use crate::engine::{
+    BOOK_MARGINS, BOOK_PLIES, ENDGAME_PIECES, Engine, LINES, Player, SEEDS, SKILLS, TABLE_SIZES,
+    THREADS,
+};
 use crate::rules::{VARIANTS, Variant};
 
 /// The engine, and the settings that only the daemon has.
@@ -52,12 +55,17 @@ impl Parameters {
             .engine
             .endgames()
             .map(|it| it.folder().display().to_string());
+        let book = &self.engine.book;
         vec![
             declare(
                 "variant",
                 &self.variant.hub_name(),
                 ParamKind::Enum { values },
             ),
+            declare("book", &book.is_on.unwrap_or(true), ParamKind::Bool),
+            declare("book-ply", &book.varied_plies, within(BOOK_PLIES)),
+            declare("book-margin", &book.margin, within(BOOK_MARGINS)),
+            declare("book-path", &book.path(), ParamKind::String),
             declare("ponder", &self.ponder, ParamKind::Bool),
             declare("threads", &self.engine.threads(), within(THREADS)),
             declare("tt-size", &self.engine.table_size(), within(TABLE_SIZES)),
@@ -108,6 +116,14 @@ impl Parameters {
         };
         match name.to_lowercase().as_str() {
             "variant" => self.variant = Variant::named(value)?,
+            "book" => self.engine.book.is_on = Some(switch()?),
+            "book-ply" => {
+                self.engine.book.varied_plies = number(0..=u32::MAX)?.min(*BOOK_PLIES.end())
+            }
+            "book-margin" => {
+                self.engine.book.margin = number(0..=u32::MAX)?.min(*BOOK_MARGINS.end())
+            }
+            "book-path" => self.engine.book.set_path(value)?,
             "ponder" => self.ponder = switch()?,
             "threads" => self.engine.set_threads(number(THREADS)?),
             "tt-size" => self.engine.set_table_size(number(TABLE_SIZES)?)?,

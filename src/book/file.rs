@@ -1,0 +1,90 @@
+//! A book as text: a header, and then a line for each position with its good moves and their scores.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use serde::{Deserialize, Serialize};
+
+use crate::eval::Score;
+use crate::game::{Game, Move, Numbering};
+use crate::header::{BadFile, Format};
+use crate::rules::Variant;
+
+const FORMAT: Format = Format {
+    key: "damka-book",
+    noun: "a book",
+    version: 1,
+};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub variant: String,
+    /// For each position.
+    pub nodes: u64,
+    /// The name of the evaluation that searched.
+    pub weights: String,
+}
+
+impl Origin {
+    pub fn line(&self) -> Vec<u8> {
+        FORMAT.line(self)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub played: Move,
+    pub score: Score,
+}
+
+pub struct Book {
+    pub origin: Origin,
+    pub variant: &'static Variant,
+    /// By PDN FEN. Moves stay text until their position comes up, so that opening a book is quick.
+    positions: HashMap<String, Vec<(String, Score)>>,
+}
+
+impl Book {
+    pub fn read(bytes: &[u8]) -> Result<Self, BadFile> {
+        let text = String::from_utf8_lossy(bytes);
+        let (origin, rest) =
+            FORMAT.split::<Origin>(text.trim_start_matches('\u{feff}').as_bytes())?;
+        let entry = |word: &str| {
+            let (text, score) = word.split_once('=')?;
+            Some((text.to_owned(), score.parse::<i16>().ok()?.into()))
+        };
+        let mut positions = HashMap::new();
+        for line in String::from_utf8_lossy(rest).lines() {
+            let mut words = line.split_whitespace();
+            if let Some(fen) = words.next() {
+                let entries: Option<_> = words.map(entry).collect();
+                positions.insert(fen.to_owned(), entries.ok_or(BadFile::Damaged)?);
+            }
+        }
+        Ok(Self {
+            variant: Variant::named(&origin.variant).or(Err(BadFile::Damaged))?,
+            origin,
+            positions,
+        })
+    }
+
+    /// Only legal moves, and none for a position that the book lacks.
+    pub fn entries(&self, game: &Game) -> Vec<Entry> {
+        let entry = |(text, score): &(String, Score)| {
+            let played = game.find(&text.parse().ok()?, Numbering::Official).ok()?;
+            let score = *score;
+            Some(Entry { played, score })
+        };
+        let listed = self.positions.get(&game.pdn_fen().to_string());
+        listed.into_iter().flatten().filter_map(entry).collect()
+    }
+}
+
+/// A position's line, with its line end.
+pub fn line(game: &Game, entries: &[Entry]) -> String {
+    let mut line = game.pdn_fen().to_string();
+    for entry in entries {
+        let _ = write!(line, " {}={}", game.pdn_move(entry.played), entry.score);
+    }
+    line + "\n"
+}

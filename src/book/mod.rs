@@ -1,0 +1,97 @@
+//! Opening books: the first moves, chosen at random among those that deep searches found about as good.
+
+mod file;
+
+use std::fs;
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+pub use file::{Book, Entry, Origin, line};
+
+use crate::eval::Score;
+use crate::game::Game;
+use crate::rules::Variant;
+
+pub const BOOK_PLIES: RangeInclusive<u32> = 0..=20;
+/// In hundredths of a man.
+pub const BOOK_MARGINS: RangeInclusive<u32> = 0..=100;
+
+static BUILT_IN: [(&str, &[u8], OnceLock<Book>); 3] = [
+    (
+        "international",
+        include_bytes!("built/international.book"),
+        OnceLock::new(),
+    ),
+    (
+        "english",
+        include_bytes!("built/english.book"),
+        OnceLock::new(),
+    ),
+    (
+        "russian",
+        include_bytes!("built/russian.book"),
+        OnceLock::new(),
+    ),
+];
+
+/// Which book is used, and how.
+pub struct Repertoire {
+    /// Until someone says, only a search against time uses it: other limits are expected to repeat.
+    pub is_on: Option<bool>,
+    /// For so many plies of a game, a move may be `margin` worse than the best.
+    pub varied_plies: u32,
+    pub margin: u32,
+    /// With its path. It serves its own variant, and the built-in books the others.
+    own: Option<(String, Book)>,
+}
+
+impl Default for Repertoire {
+    fn default() -> Self {
+        Self {
+            is_on: None,
+            varied_plies: 6,
+            margin: 4,
+            own: None,
+        }
+    }
+}
+
+impl Repertoire {
+    /// Empty for the built-in books.
+    pub fn path(&self) -> &str {
+        self.own.as_ref().map_or("", |(path, _)| path)
+    }
+
+    pub fn set_path(&mut self, path: &str) -> Result<(), String> {
+        let read = || -> Result<_, Box<dyn std::error::Error>> {
+            Ok((path.to_owned(), Book::read(&fs::read(path)?)?))
+        };
+        let own = (!path.is_empty()).then(read).transpose();
+        self.own = own.map_err(|cause| format!("cannot use the book {path}: {cause}"))?;
+        Ok(())
+    }
+
+    fn book(&self, variant: &Variant) -> Option<&Book> {
+        let own = self.own.as_ref().map(|(_, book)| book);
+        own.filter(|book| book.variant == variant).or_else(|| {
+            let (_, bytes, book) = BUILT_IN.iter().find(|entry| entry.0 == variant.name)?;
+            Some(book.get_or_init(|| Book::read(bytes).expect("a test has read it")))
+        })
+    }
+
+    pub fn choose(&self, game: &Game, is_timed: bool, random: &mut impl RngExt) -> Option<Entry> {
+        let book = self
+            .is_on
+            .unwrap_or(is_timed)
+            .then(|| self.book(game.variant()))??;
+        let mut entries = book.entries(game);
+        let varies = game.moves().len() < self.varied_plies as usize;
+        let margin = if varies { self.margin as Score } else { 0 };
+        let best = entries.iter().map(|entry| entry.score).max()?;
+        entries.retain(|entry| entry.score >= best - margin);
+        entries.choose(random).copied()
+    }
+}

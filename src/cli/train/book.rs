@@ -1,0 +1,79 @@
+//! `damka train book`
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use crate::book::{Book, Origin};
+use crate::cli::tables::print;
+use crate::cli::weights::WeightsOption;
+use crate::engine::{DEFAULT_TABLE_SIZE, Engine};
+use crate::learn::grow_book;
+use crate::rules::Variant;
+
+/// Search openings for a book. The same command goes on where it stopped
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  damka train book --variant italian --out italian.book")]
+pub struct Arguments {
+    /// The file for the book
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// How many positions it is to hold
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
+    positions: u64,
+    /// The nodes for each of them
+    #[arg(long, value_name = "N", default_value_t = 10_000_000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    #[command(flatten)]
+    weights: WeightsOption,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
+    let mut engine = Engine::new(DEFAULT_TABLE_SIZE)?;
+    engine.set_evaluation(arguments.weights.require(variant)?);
+    let origin = Origin {
+        variant: variant.name.to_owned(),
+        nodes: arguments.nodes,
+        weights: engine.evaluation().fingerprint(variant),
+    };
+    let path = arguments.out.display();
+    let (known, mut file) = resume(arguments, &origin).with_context(|| path.to_string())?;
+    let bar = ProgressBar::new(arguments.positions);
+    let positions = grow_book(&known, arguments.positions, &mut engine, &mut file, || {
+        bar.inc(1)
+    })
+    .with_context(|| format!("cannot write {path}"))?;
+    bar.finish_and_clear();
+    let text = format!("{path} holds the {positions} likeliest positions");
+    print(arguments.json, &json!({ "positions": positions }), &text)
+}
+
+/// Starts the file, or goes on with it if it has the same origin. An unfinished last line is dropped.
+fn resume(arguments: &Arguments, origin: &Origin) -> anyhow::Result<(Book, File)> {
+    let mut options = File::options();
+    let mut file = options
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(&arguments.out)?;
+    file.try_lock().context("another damka is writing to it")?;
+    let mut bytes = Vec::new();
+    if file.read_to_end(&mut bytes)? == 0 {
+        bytes = origin.line();
+        file.write_all(&bytes)?;
+    }
+    let whole = bytes.iter().rposition(|&byte| byte == b'\n');
+    let whole = whole.map_or(0, |last| last + 1);
+    let known = Book::read(&bytes[..whole])?;
+    let found = serde_json::to_string(&known.origin)?;
+    ensure!(known.origin == *origin, "it holds another book: {found}");
+    file.set_len(whole as u64)?;
+    Ok((known, file))
+}

@@ -1,0 +1,51 @@
+//! The line of JSON that opens files of games, weights and books. It names the format and its version.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+pub struct Format {
+    /// The key that holds the version.
+    pub key: &'static str,
+    /// Completes "it is not".
+    pub noun: &'static str,
+    pub version: u64,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadFile {
+    #[error("it is not {0}")]
+    Foreign(&'static str),
+    #[error("it is of version {found}, and this damka reads version {known}")]
+    Version { found: u64, known: u64 },
+    #[error("it is damaged or cut short")]
+    Damaged,
+}
+
+impl Format {
+    /// With its line end.
+    pub fn line(&self, description: &impl Serialize) -> Vec<u8> {
+        let mut fields = Map::from_iter([(self.key.to_owned(), self.version.into())]);
+        if let Ok(Value::Object(described)) = serde_json::to_value(description) {
+            fields.extend(described);
+        }
+        format!("{}\n", Value::Object(fields)).into_bytes()
+    }
+
+    /// What the first line describes, and the bytes after it.
+    pub fn split<'a, T: DeserializeOwned>(
+        &self,
+        bytes: &'a [u8],
+    ) -> Result<(T, &'a [u8]), BadFile> {
+        let line = bytes.split_inclusive(|&byte| byte == b'\n').next();
+        let line = line.unwrap_or_default();
+        let fields: Value = serde_json::from_slice(line).unwrap_or_default();
+        let found = fields[self.key].as_u64();
+        let (found, known) = (found.ok_or(BadFile::Foreign(self.noun))?, self.version);
+        if found != known {
+            return Err(BadFile::Version { found, known });
+        }
+        let description = serde_json::from_value(fields).or(Err(BadFile::Damaged))?;
+        Ok((description, &bytes[line.len()..]))
+    }
+}

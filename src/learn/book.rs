@@ -1,0 +1,75 @@
+//! Growing an opening book from the starting position, the likeliest positions first.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, Write};
+
+use crate::book::{Book, Entry, line};
+use crate::engine::{Control, Engine, Limits, Purpose, Request, Score};
+use crate::game::Game;
+
+const MOST_MOVES: usize = 7;
+/// A move that is worse than the best by more than this is left out.
+const MARGIN: Score = 12;
+/// Going a ply deeper counts like a move that is this much worse than the best.
+const COST_OF_A_PLY: Score = 2;
+
+/// Visits so many positions, and writes those that `known` lacks to `out`. Each search starts afresh, so
+/// the book does not depend on where an earlier run stopped.
+pub fn grow_book(
+    known: &Book,
+    positions: u64,
+    engine: &mut Engine,
+    out: &mut impl Write,
+    mut progress: impl FnMut(),
+) -> io::Result<u64> {
+    let mut waiting = BTreeMap::from([((0, 0), Game::start(known.variant))]);
+    let (mut visited, mut count) = (HashSet::new(), 0);
+    while let Some(((cost, _), game)) = waiting.pop_first().filter(|_| count < positions) {
+        if game.outcome().is_some() || !visited.insert(game.pdn_fen().to_string()) {
+            continue;
+        }
+        let legal = game.legal_moves();
+        let mut entries = known.entries(&game);
+        if let [played] = legal[..] {
+            entries = vec![Entry { played, score: 0 }];
+        } else {
+            if entries.is_empty() {
+                entries = good_moves(engine, &game, known.origin.nodes);
+                out.write_all(line(&game, &entries).as_bytes())?;
+            }
+            count += 1;
+            progress();
+        }
+        for (place, entry) in entries.iter().enumerate() {
+            let cost = cost + COST_OF_A_PLY + entries[0].score - entry.score;
+            let arrival = visited.len() * MOST_MOVES + place;
+            waiting.insert((cost, arrival), game.after(entry.played));
+        }
+    }
+    Ok(count)
+}
+
+/// The best first.
+fn good_moves(engine: &mut Engine, game: &Game, nodes: u64) -> Vec<Entry> {
+    let request = Request {
+        game,
+        limits: Limits {
+            nodes: Some(nodes),
+            ..Limits::default()
+        },
+        purpose: Purpose::Analyse,
+        lines: MOST_MOVES,
+        control: &Control::default(),
+    };
+    engine.forget();
+    let report = engine.search(&request, &mut |_| ());
+    let lines = report.expect("the game is not over").lines;
+    let good = lines
+        .iter()
+        .filter(|it| it.score >= lines[0].score - MARGIN);
+    good.map(|line| Entry {
+        played: line.moves[0],
+        score: line.score,
+    })
+    .collect()
+}
