@@ -46,7 +46,7 @@ impl<'a> Ledger<'a> {
                 finished.extend(stored.games.keys());
                 for played in archive.games(stored) {
                     let played = played?;
-                    // Generated openings change with the evaluation, which the setup does not show.
+                    // The setup does not show prepared openings.
                     let round = schedule.seating(played.number).round;
                     if !played.began_with(openings.peek(round as usize)) {
                         return Err(FolderError::Openings(path.to_owned(), played.number + 1));

@@ -31,8 +31,8 @@ impl Choice {
     pub fn open(&self, variant: &'static Variant, seed: u64) -> anyhow::Result<(Openings, String)> {
         let name = self.openings.to_string_lossy();
         let built_in = match &*name {
-            "level" => Some(Openings::generated(variant, seed)?),
-            "unbalanced" => Some(Openings::unbalanced(variant, seed)?),
+            "level" => Some(Openings::generated(variant, seed)),
+            "unbalanced" => Some(Openings::unbalanced(variant, seed)),
             "two-move" => Openings::two_move(variant, seed),
             "three-move" => Openings::three_move(variant, seed),
             _ => return self.read(&self.openings, variant, seed),

@@ -26,16 +26,14 @@ pub const LARGEST_EVALUATION: Score = 8000;
 /// Judges quiet positions of one variant.
 pub enum Evaluator<'a, B> {
     Learned(&'a Network),
-    /// With the placements by colour.
-    HandWritten(Box<[Placement<B>; 2]>),
+    HandWritten(Box<HandWritten<B>>),
 }
 
 impl<'a, B: Bits> Evaluator<'a, B> {
     pub fn new(variant: &Variant, evaluation: &'a Evaluation) -> Self {
-        let placement = |color| Placement::new(variant, color);
         match evaluation.network(variant) {
             Some(network) => Self::Learned(network),
-            None => Self::HandWritten(Box::new([Color::White, Color::Black].map(placement))),
+            None => Self::HandWritten(Box::new(HandWritten::new(variant))),
         }
     }
 
@@ -44,7 +42,7 @@ impl<'a, B: Bits> Evaluator<'a, B> {
     pub fn evaluate(&self, rules: impl Rules<Bits = B>, position: &Position<B>) -> Score {
         let score = match self {
             Self::Learned(network) => network.evaluate(rules, position),
-            Self::HandWritten(placements) => hand_written(rules, placements, position),
+            Self::HandWritten(terms) => terms.evaluate_under(rules, position),
         };
         score.clamp(-LARGEST_EVALUATION, LARGEST_EVALUATION)
     }
@@ -59,19 +57,29 @@ impl<'a, B: Bits> Evaluator<'a, B> {
     }
 }
 
-#[inline(never)]
-fn hand_written<R: Rules>(
-    rules: R,
-    placements: &[Placement<R::Bits>; 2],
-    position: &Position<R::Bits>,
-) -> Score {
-    let score = rules.run(
-        #[inline(always)]
-        || terms::for_white(rules.variant(), placements, position),
-    );
-    if position.turn == Color::White {
-        score
-    } else {
-        -score
+/// The terms that training starts from, with their placements by colour.
+pub struct HandWritten<B>([Placement<B>; 2]);
+
+impl<B: Bits> HandWritten<B> {
+    pub fn new(variant: &Variant) -> Self {
+        Self([Color::White, Color::Black].map(|color| Placement::new(variant, color)))
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&self, variant: &Variant, position: &Position<B>) -> Score {
+        let score = terms::for_white(variant, &self.0, position);
+        if position.turn == Color::White {
+            score
+        } else {
+            -score
+        }
+    }
+
+    #[inline(never)]
+    fn evaluate_under(&self, rules: impl Rules<Bits = B>, position: &Position<B>) -> Score {
+        rules.run(
+            #[inline(always)]
+            || self.evaluate(rules.variant(), position),
+        )
     }
 }

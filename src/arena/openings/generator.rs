@@ -7,12 +7,12 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::engine::{AllocationError, Engine, Evaluation, TABLE_SIZES};
+use super::judge::Judge;
 use crate::game::{Game, Move};
 use crate::rules::{Goal, Variant};
 
 /// Deep enough to see the common shots, at about a millisecond for each candidate.
-const JUDGING_DEPTH: u32 = 8;
+const JUDGING_DEPTH: u32 = 4;
 /// For the many moves on the way to an unbalanced opening.
 const STEERING_DEPTH: u32 = 2;
 /// After so many attempts in a row have failed, the short openings are taken to be used up.
@@ -43,7 +43,7 @@ pub struct Generator {
     variant: &'static Variant,
     balance: Balance,
     random: Xoshiro256PlusPlus,
-    judge: Engine,
+    judge: Judge,
     /// The keys of the positions dealt or rejected.
     seen: HashSet<u64>,
     /// How many random moves an opening starts with.
@@ -51,22 +51,15 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn new(
-        variant: &'static Variant,
-        balance: Balance,
-        seed: u64,
-    ) -> Result<Self, AllocationError> {
-        // New weights must not change what a seed deals, or no match could be resumed or repeated.
-        let mut judge = Engine::new(*TABLE_SIZES.start())?;
-        judge.set_evaluation(Evaluation::HandWritten);
-        Ok(Self {
+    pub fn new(variant: &'static Variant, balance: Balance, seed: u64) -> Self {
+        Self {
             variant,
             balance,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            judge,
+            judge: Judge::new(variant),
             seen: HashSet::new(),
             plies: usize::from(variant.board.size) / 2,
-        })
+        }
     }
 
     pub fn next_opening(&mut self) -> Game {
@@ -126,12 +119,10 @@ impl Generator {
         let mut legal = game.sorted_moves();
         legal.shuffle(&mut self.random);
         let judged = legal.into_iter().filter_map(|candidate| {
-            let report = self
+            let (reply, score) = self
                 .judge
-                .search_to_depth(&game.after(candidate), STEERING_DEPTH)?;
-            let line = &report.lines[0];
-            (line.score_in_men().abs() <= most)
-                .then(|| (line.score_in_men(), candidate, line.moves[0]))
+                .assess(&game.after(candidate), STEERING_DEPTH, most)?;
+            Some((score, candidate, reply))
         });
         judged
             .take(8)
@@ -143,9 +134,7 @@ impl Generator {
         position.own.count_ones() == position.enemy.count_ones()
             && !game.legal_moves()[0].is_capture()
             && self.seen.insert(position.key(self.variant))
-            && self
-                .judge
-                .search_to_depth(game, JUDGING_DEPTH)
-                .is_some_and(|report| wanted.contains(&report.lines[0].score_in_men().abs()))
+            && (self.judge.assess(game, JUDGING_DEPTH, *wanted.end()))
+                .is_some_and(|(_, score)| wanted.contains(&score.abs()))
     }
 }

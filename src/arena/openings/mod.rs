@@ -2,6 +2,7 @@
 
 mod ballots;
 mod generator;
+mod judge;
 mod list;
 
 use std::collections::{HashSet, VecDeque};
@@ -10,7 +11,6 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::engine::AllocationError;
 use crate::game::Game;
 use crate::rules::Variant;
 use generator::{Balance, Generator};
@@ -37,22 +37,19 @@ impl Openings {
     }
 
     /// Distinct, roughly level positions, a few random moves from the start.
-    pub fn generated(variant: &'static Variant, seed: u64) -> Result<Self, AllocationError> {
+    pub fn generated(variant: &'static Variant, seed: u64) -> Self {
         Self::endless(variant, Balance::Level, seed)
     }
 
     /// Distinct positions with equal material in which one side stands clearly better.
-    pub fn unbalanced(variant: &'static Variant, seed: u64) -> Result<Self, AllocationError> {
+    pub fn unbalanced(variant: &'static Variant, seed: u64) -> Self {
         Self::endless(variant, Balance::Unbalanced, seed)
     }
 
-    fn endless(
-        variant: &'static Variant,
-        balance: Balance,
-        seed: u64,
-    ) -> Result<Self, AllocationError> {
-        Generator::new(variant, balance, seed)
-            .map(|generator| Self::new(Source::Generated(Box::new(generator))))
+    fn endless(variant: &'static Variant, balance: Balance, seed: u64) -> Self {
+        Self::new(Source::Generated(Box::new(Generator::new(
+            variant, balance, seed,
+        ))))
     }
 
     /// Only English draughts has ballots.
