@@ -16,7 +16,8 @@ pub use crate::book::{BOOK_MARGINS, BOOK_PLIES};
 pub use crate::eval::chances::Chances;
 pub use crate::eval::{Evaluation, Score};
 pub use crate::search::{
-    Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, distance, is_decided,
+    Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, TUNABLES, distance,
+    is_decided,
 };
 pub use bench::{BENCH_DEPTH, bench_games};
 pub use skill::{FULL_SKILL, SKILLS};

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::endings::{Endings, Ranking};
 use super::node::Window;
 use super::score::{INFINITE, distance, is_decided};
+use super::tunables;
 use super::worker::{Node, Worker};
 use super::{Line, Purpose, Report, Request};
 use crate::eval::Score;
@@ -14,7 +15,6 @@ pub const GREATEST_DEPTH: u32 = 100;
 /// Enough to give a forced move a score and an expected reply.
 const FORCED_MOVE_DEPTH: u32 = 6;
 const ASPIRATION_DEPTH: u32 = 4;
-const ASPIRATION_MARGIN: Score = 12;
 /// A fall in score by this much doubles the time for a move.
 const ALARMING_FALL: f64 = 40.0;
 
@@ -124,6 +124,7 @@ impl<'a, R: Rules> Worker<'a, R> {
 
     fn iterate(&mut self, root: &mut Root<R::Bits>, depth: u32, wanted: usize) {
         let mut lines = Vec::new();
+        self.root_depth = depth as usize;
         for first in 0..wanted.min(root.moves.len()) {
             let guess = root
                 .lines
@@ -156,7 +157,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         depth: u32,
         guess: Option<Score>,
     ) -> Option<Line> {
-        let mut margin = ASPIRATION_MARGIN;
+        let mut margin = tunables::aspiration_margin();
         let mut window = match guess {
             Some(score) if !is_decided(score) => Window {
                 alpha: score - margin,

@@ -5,14 +5,17 @@
 mod control;
 mod deepening;
 mod endings;
+mod history;
 mod limits;
 mod memory;
+mod moves;
 mod node;
 mod ordering;
 mod quiescence;
 mod score;
 mod table;
 mod timer;
+mod tunables;
 mod worker;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,10 +25,11 @@ use std::time::Duration;
 pub use control::Control;
 pub use deepening::GREATEST_DEPTH;
 pub use endings::Endings;
+pub use history::History;
 pub use limits::{Clock, Limits};
-pub use ordering::History;
 pub use score::{distance, is_decided};
 pub use table::Table;
+pub use tunables::TUNABLES;
 
 use crate::eval::{Evaluation, Evaluator, Score};
 use crate::game::{Game, Move};

@@ -1,24 +1,15 @@
 //! The principal-variation search of one node below the root.
 
-use std::ops::Range;
-
-use super::ordering::Picker;
-use super::score::{DRAW, INFINITE, from_table, is_decided, to_table, win_at};
+use super::moves::{Favourite, Plan};
+use super::score::{DRAW, from_table, is_decided, to_table, win_at};
 use super::table::Bound;
+use super::tunables;
 use super::worker::{MOST_PLIES, Node, Worker};
 use crate::eval::Score;
-use crate::rules::{Move, Rules, generate};
+use crate::rules::{Rules, generate};
 
 /// Within this many plies of a draw by count, a position's value depends on how many are left.
 const COUNT_HORIZON: u16 = 24;
-
-const SHALLOW_CUT_DEPTH: i32 = 3;
-const SHALLOW_CUT_MARGIN: Score = 20;
-const SHALLOW_CUT_MARGIN_PER_PLY: Score = 7;
-
-const REDUCTION_DEPTH: i32 = 2;
-const HISTORY_BONUS_PER_PLY: i32 = 120;
-const LARGEST_HISTORY_BONUS: i32 = 1500;
 
 /// The bounds within which a score matters. A null window only asks which side of it the score is on.
 #[derive(Clone, Copy)]
@@ -80,11 +71,11 @@ impl<R: Rules> Worker<'_, R> {
         if depth > 0 {
             self.search(node, window, depth)
         } else {
-            self.quiesce(node, window)
+            self.quiesce(node, window, true)
         }
     }
 
-    fn search(&mut self, node: &Node<R::Bits>, window: Window, depth: i32) -> Score {
+    pub(super) fn search(&mut self, node: &Node<R::Bits>, window: Window, depth: i32) -> Score {
         self.rules.run(
             #[inline(always)]
             move || {
@@ -97,7 +88,7 @@ impl<R: Rules> Worker<'_, R> {
     }
 
     #[inline(always)]
-    fn search_steps(&mut self, node: &Node<R::Bits>, window: Window, depth: i32) -> Score {
+    fn search_steps(&mut self, node: &Node<R::Bits>, window: Window, mut depth: i32) -> Score {
         let variant = self.rules.variant();
         let plies_left = node.counts.plies_left(variant);
         let position_key = node.position.key(variant);
@@ -159,13 +150,32 @@ impl<R: Rules> Worker<'_, R> {
             }
         }
 
-        // 5. Pruning by a shallower search. It stands in for the null move, which zugzwang rules out.
-        if !window.is_open() && depth >= SHALLOW_CUT_DEPTH && !is_decided(window.beta) {
-            let margin = SHALLOW_CUT_MARGIN + SHALLOW_CUT_MARGIN_PER_PLY * depth;
+        // 5. Near the leaves, a calm position that stands well above beta needs no search.
+        let is_quiet = !self.moves.get(list.start).is_capture();
+        let may_prune = !window.is_open() && !is_decided(window.beta);
+        let is_threatened = is_quiet && self.is_threatened(node);
+        let mut standing = None;
+        if may_prune && is_quiet && !is_threatened {
+            let score = self.evaluator.evaluate(self.rules, &node.position);
+            let margin =
+                tunables::standing_cut_margin() + tunables::standing_cut_margin_per_ply() * depth;
+            if depth <= tunables::standing_cut_depth() && score - margin >= window.beta {
+                return score - margin;
+            }
+            standing = Some(score);
+        }
+
+        // 6. Pruning by a shallower search. It stands in for the null move, which zugzwang rules out, and
+        // finds a move to try first where the table has none.
+        let margin =
+            tunables::shallow_cut_margin() + tunables::shallow_cut_margin_per_ply() * depth;
+        let least = window.beta + margin - tunables::shallow_cut_gate();
+        let is_hopeless = entry.is_some() && standing.is_some_and(|score| score < least);
+        if may_prune && depth >= tunables::shallow_cut_depth() && !is_hopeless {
             let score = self.search(
                 node,
                 Window::null_above(window.alpha + margin),
-                depth * 2 / 5,
+                (depth * tunables::shallow_cut_percent() / 100).max(1),
             );
             if self.stopped || score >= window.beta + margin {
                 return if is_decided(score) {
@@ -177,11 +187,42 @@ impl<R: Rules> Worker<'_, R> {
             entry = self.table.probe(key);
         }
 
-        // 6. The moves.
         let hint = entry
             .and_then(|entry| entry.best())
             .filter(|&place| place < list.len());
-        let (score, best) = self.search_moves(node, list, hint, window, depth);
+        // A node in which no move has stood out is less likely to matter.
+        if hint.is_none() && depth >= tunables::unhinted_depth() {
+            depth -= 1;
+        }
+        let mut plan = Plan {
+            list,
+            hint,
+            favourite: Favourite::Searched,
+            standing,
+            is_threatened,
+        };
+
+        // 7. A move that is far better than all others is searched a ply deeper.
+        if depth >= tunables::singular_depth()
+            && node.ply < 2 * self.root_depth
+            && hint.is_some()
+            && let Some(entry) = entry
+            && entry.is(Bound::Lower)
+            && entry.depth() >= depth - 4
+            && !is_decided(entry.score())
+        {
+            let bar = entry.score() - tunables::singular_margin();
+            plan.favourite = Favourite::Skipped;
+            let others = self.search_others(node, &plan, Window::null_above(bar), depth / 2);
+            plan.favourite = if others <= bar {
+                Favourite::Extended
+            } else {
+                Favourite::Searched
+            };
+        }
+
+        // 8. The moves.
+        let (score, best) = self.search_moves(node, &plan, window, depth);
         if !self.stopped {
             let bound = match best {
                 None => Bound::Upper,
@@ -192,73 +233,5 @@ impl<R: Rules> Worker<'_, R> {
                 .store(key, best, depth, to_table(score, node.ply), bound);
         }
         score
-    }
-
-    /// The best score, and the place of its move if it beat alpha.
-    #[inline(always)]
-    fn search_moves(
-        &mut self,
-        node: &Node<R::Bits>,
-        list: Range<usize>,
-        hint: Option<usize>,
-        mut window: Window,
-        depth: i32,
-    ) -> (Score, Option<usize>) {
-        let (turn, open) = (node.position.turn, window.is_open());
-        let mut picker = Picker::new(hint);
-        let (mut best_score, mut best, mut tried) = (-INFINITE, None, 0);
-        while let Some(place) = picker.next(self.moves.list(list.clone()), turn, self.history) {
-            let played = self.moves.get(list.start + place);
-            let child = self.play(node, played);
-            let reduction =
-                (tried > 0).then(|| reduction(node, played, &child, open, depth, tried));
-            if open {
-                self.lines[child.ply].clear();
-            }
-            let score = self.try_move(&child, window, depth - 1, reduction);
-            if self.stopped {
-                break;
-            }
-            tried += 1;
-            best_score = best_score.max(score);
-            if score > window.alpha {
-                (window.alpha, best) = (score, Some(place));
-                if open {
-                    self.extend_line(node.ply, played);
-                }
-                if score >= window.beta {
-                    let bonus = (HISTORY_BONUS_PER_PLY * depth).min(LARGEST_HISTORY_BONUS);
-                    self.history.reward(turn, played, bonus);
-                    if tried > 1 {
-                        for failed in picker.earlier(list.len()) {
-                            self.history
-                                .reward(turn, self.moves.get(list.start + failed), -bonus);
-                        }
-                    }
-                    break;
-                }
-            }
-        }
-        (best_score, best)
-    }
-}
-
-/// Plies taken off a late move. Captures and crownings change too much to be judged by their place.
-#[inline(always)]
-fn reduction<B: crate::rules::Bits>(
-    node: &Node<B>,
-    played: Move<B>,
-    child: &Node<B>,
-    open: bool,
-    depth: i32,
-    tried: i32,
-) -> i32 {
-    let crowns = child.position.kings.has(played.to()) && !node.position.kings.has(played.from());
-    if depth < REDUCTION_DEPTH || played.is_capture() || crowns {
-        0
-    } else if open {
-        i32::from(tried >= 3)
-    } else {
-        1 + i32::from(tried >= 4) + i32::from(tried >= 4 && depth >= 10)
     }
 }

@@ -1,41 +1,7 @@
 //! The order in which a node tries its moves: the hash table's first, then by history.
 
-use damka_protocol::Color;
-
+use super::history::LARGEST_MERIT;
 use crate::rules::{Bits, Move};
-
-const HISTORY_LIMIT: i32 = 16_384;
-
-/// How often each move, by side, origin and destination, has refuted the move before it.
-pub struct History(Box<[i16; Self::SIZE]>);
-
-impl Default for History {
-    fn default() -> Self {
-        Self(Box::new([0; Self::SIZE]))
-    }
-}
-
-impl History {
-    const SIZE: usize = 2 * 128 * 128;
-
-    #[inline(always)]
-    fn index<B: Bits>(turn: Color, played: Move<B>) -> usize {
-        let width = B::WIDTH as usize;
-        ((turn as usize * width + played.from().index()) * width + played.to().index()) % Self::SIZE
-    }
-
-    #[inline(always)]
-    pub fn of<B: Bits>(&self, turn: Color, played: Move<B>) -> i32 {
-        self.0[Self::index(turn, played)].into()
-    }
-
-    /// The nearer a value is to its limit, the less it moves that way, so recent results count most.
-    #[inline(always)]
-    pub fn reward<B: Bits>(&mut self, turn: Color, played: Move<B>, bonus: i32) {
-        let value = &mut self.0[Self::index(turn, played)];
-        *value += (bonus - i32::from(*value) * bonus.abs() / HISTORY_LIMIT) as i16;
-    }
-}
 
 /// Moves beyond this many are tried last, as they were generated.
 const RANKED: usize = 64;
@@ -66,8 +32,7 @@ impl Picker {
     pub fn next<B: Bits>(
         &mut self,
         moves: impl ExactSizeIterator<Item = Move<B>>,
-        turn: Color,
-        history: &History,
+        merit: impl Fn(Move<B>) -> i32,
     ) -> Option<usize> {
         let (dealt, count) = (self.dealt, moves.len());
         self.dealt += 1;
@@ -82,8 +47,8 @@ impl Picker {
         }
         if self.last_rank == u32::MAX {
             for (place, (rank, candidate)) in self.ranks.iter_mut().zip(moves).enumerate() {
-                *rank = (history.of(turn, candidate) + 2 * HISTORY_LIMIT) as u32 * RANKED as u32
-                    + place as u32;
+                *rank =
+                    (merit(candidate) + 2 * LARGEST_MERIT) as u32 * RANKED as u32 + place as u32;
             }
             if let Some(hint) = self.hint {
                 self.ranks[hint % RANKED] = 0;
@@ -104,6 +69,12 @@ impl Picker {
         }
         self.last_rank -= 1 + gap;
         Some(self.last_rank as usize % RANKED)
+    }
+
+    /// That of the move just dealt, which must not be the first.
+    #[inline(always)]
+    pub fn last_merit(&self) -> i32 {
+        (self.last_rank / RANKED as u32) as i32 - 2 * LARGEST_MERIT
     }
 
     /// The places dealt before the latest one, among those that were ranked or hinted.
@@ -130,13 +101,17 @@ mod tests {
             let moves: Vec<Move<u128>> = (0..count)
                 .map(|place| Move::new(Square(place as u8), Square(0), 0))
                 .collect();
-            let mut history = History::default();
-            history.reward(Color::White, moves[0], 500);
+            let merit = |played| {
+                if played == moves[0] {
+                    500
+                } else {
+                    -LARGEST_MERIT
+                }
+            };
             let hint = count.min(RANKED) - 1;
             let mut picker = Picker::new(Some(hint));
             let mut dealt: Vec<_> =
-                std::iter::from_fn(|| picker.next(moves.iter().copied(), Color::White, &history))
-                    .collect();
+                std::iter::from_fn(|| picker.next(moves.iter().copied(), merit)).collect();
             assert_eq!(dealt[0], hint);
             assert_eq!(dealt[1.min(count - 1)], 0);
             dealt.sort_unstable();

@@ -2,12 +2,19 @@
 
 use super::node::Window;
 use super::score::{DRAW, INFINITE};
+use super::tunables;
 use super::worker::{MOST_PLIES, Node, Worker};
 use crate::eval::Score;
 use crate::rules::{Capturers, Rules, has_quiet_move};
 
 impl<R: Rules> Worker<'_, R> {
-    pub(super) fn quiesce(&mut self, node: &Node<R::Bits>, window: Window) -> Score {
+    /// At the horizon, before any capture, a side that is threatened must show that it can get away.
+    pub(super) fn quiesce(
+        &mut self,
+        node: &Node<R::Bits>,
+        window: Window,
+        is_horizon: bool,
+    ) -> Score {
         self.rules.run(
             #[inline(always)]
             move || {
@@ -35,7 +42,14 @@ impl<R: Rules> Worker<'_, R> {
                 {
                     score
                 } else {
-                    self.evaluator.evaluate(self.rules, position)
+                    let standing = self.evaluator.evaluate(self.rules, position);
+                    let reach = self.root_depth + tunables::threat_plies() as usize;
+                    let may_go_on = is_horizon && node.ply < reach.min(MOST_PLIES);
+                    if may_go_on && standing > window.alpha && self.is_threatened(node) {
+                        self.search(node, window, 1)
+                    } else {
+                        standing
+                    }
                 }
             },
         )
@@ -57,7 +71,7 @@ impl<R: Rules> Worker<'_, R> {
             if open {
                 self.lines[child.ply].clear();
             }
-            let score = -self.quiesce(&child, window.reversed());
+            let score = -self.quiesce(&child, window.reversed(), false);
             best = best.max(score);
             if score > window.alpha && open {
                 self.extend_line(node.ply, capture);

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::endings::Endings;
-use super::ordering::History;
+use super::history::History;
 use super::score::win_at;
 use super::table::TableView;
 use super::timer::Timer;
@@ -46,6 +46,8 @@ pub(super) struct Worker<'a, R: Rules> {
     /// The keys of the game's repeatable positions, then of the path from the root.
     keys: Vec<u64>,
     root_index: usize,
+    /// Of the present iteration. It bounds the extensions.
+    pub root_depth: usize,
     /// Positions reached by playing a move.
     pub nodes: u64,
     next_poll: u64,
@@ -76,11 +78,10 @@ impl<'a, R: Rules> Worker<'a, R> {
             history,
             endings: Endings::default(),
             moves: MoveStack::with_capacity(2048),
-            lines: (0..=MOST_PLIES)
-                .map(|ply| Vec::with_capacity(MOST_PLIES - ply))
-                .collect(),
+            lines: vec![Vec::new(); MOST_PLIES + 1],
             keys,
             root_index,
+            root_depth: 0,
             nodes: 0,
             next_poll: GRACE_NODES,
             stopped: false,

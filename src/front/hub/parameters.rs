@@ -4,13 +4,14 @@ use std::error::Error;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use damka_protocol::{Param, ParamKind};
 
 use super::squares::Convention;
 use crate::engine::{
     BOOK_MARGINS, BOOK_PLIES, ENDGAME_PIECES, Engine, LINES, Player, SEEDS, SKILLS, TABLE_SIZES,
-    THREADS,
+    THREADS, TUNABLES,
 };
 use crate::rules::{VARIANTS, Variant};
 
@@ -56,7 +57,10 @@ impl Parameters {
             .endgames()
             .map(|it| it.folder().display().to_string());
         let book = &self.engine.book;
-        vec![
+        let tunables = TUNABLES
+            .iter()
+            .map(|it| declare(it.name, &it.value.load(Relaxed), within(it.range.clone())));
+        let own = [
             declare(
                 "variant",
                 &self.variant.hub_name(),
@@ -89,7 +93,8 @@ impl Parameters {
                 &self.numbering.name(),
                 ParamKind::Enum { values: numberings },
             ),
-        ]
+        ];
+        own.into_iter().chain(tunables).collect()
     }
 
     /// A refused value changes nothing. Unknown names are skipped, since clients send Scan's to every engine.
@@ -161,7 +166,10 @@ impl Parameters {
             "skill" => self.engine.skill = number(SKILLS)?,
             "seed" => self.engine.set_seed(number(SEEDS)?),
             "weights" => self.engine.set_evaluation(value.parse()?),
-            _ => log::info!("skipping the unknown parameter {name}"),
+            _ => match TUNABLES.iter().find(|tunable| tunable.name == name) {
+                Some(it) => it.value.store(number(it.range.clone())? as i32, Relaxed),
+                None => log::info!("skipping the unknown parameter {name}"),
+            },
         }
         Ok(())
     }

@@ -1,0 +1,171 @@
+//! Trying the moves of one node: which are skipped, and which are searched less deeply.
+
+use std::ops::Range;
+
+use super::history::LARGEST_MERIT;
+use super::node::Window;
+use super::ordering::Picker;
+use super::score::{INFINITE, is_decided};
+use super::tunables;
+use super::worker::{Node, Worker};
+use crate::eval::Score;
+use crate::rules::{Bits, Capturers, Move, Rules};
+
+/// In sixteenths, the natural logarithms of 0 to 31; that of 0 counts as 0.
+const LOGARITHMS: [u8; 32] = [
+    0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 49, 50,
+    51, 52, 52, 53, 53, 54, 54, 55,
+];
+
+/// What becomes of the hash table's move.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Favourite {
+    Searched,
+    Extended,
+    Skipped,
+}
+
+/// What a node knows before it tries its moves.
+pub(super) struct Plan {
+    pub list: Range<usize>,
+    /// The place of the hash table's move.
+    pub hint: Option<usize>,
+    pub favourite: Favourite,
+    /// The evaluation, where the position is calm enough for moves to be skipped by it.
+    pub standing: Option<Score>,
+    pub is_threatened: bool,
+}
+
+impl Plan {
+    /// What a move that forces nothing can hope to score, and after how many moves such ones are skipped.
+    #[inline(always)]
+    fn prospects(&self, depth: i32) -> (Score, i32) {
+        match self.standing {
+            Some(standing) if depth <= tunables::futility_depth() => (
+                standing
+                    + tunables::futility_margin()
+                    + tunables::futility_margin_per_ply() * depth,
+                (tunables::late_moves() + tunables::late_moves_per_ply() * depth) / 10,
+            ),
+            _ => (INFINITE, i32::MAX),
+        }
+    }
+
+    /// Plies taken off a late move.
+    #[inline(always)]
+    fn reduction(&self, open: bool, sacrifices: bool, merit: i32, depth: i32, tried: i32) -> i32 {
+        let logarithm =
+            |number: i32| i32::from(LOGARITHMS[(number as usize).min(LOGARITHMS.len() - 1)]);
+        let hundredths = tunables::reduction_base()
+            + tunables::reduction_growth() * logarithm(depth) * logarithm(tried + 1) / 256
+            + tunables::reduction_sacrifice() * i32::from(sacrifices)
+            + tunables::reduction_threatened() * i32::from(self.is_threatened)
+            - tunables::reduction_open() * i32::from(open)
+            - tunables::reduction_history() * merit / LARGEST_MERIT;
+        (hundredths / 100).clamp(0, depth - 1)
+    }
+}
+
+impl<R: Rules> Worker<'_, R> {
+    /// [`Worker::search_moves`], for a caller that is seldom reached.
+    #[inline(never)]
+    pub(super) fn search_others(
+        &mut self,
+        node: &Node<R::Bits>,
+        plan: &Plan,
+        window: Window,
+        depth: i32,
+    ) -> Score {
+        self.rules.run(
+            #[inline(always)]
+            move || self.search_moves(node, plan, window, depth).0,
+        )
+    }
+
+    /// The best score, and the place of its move if it beat alpha.
+    #[inline(always)]
+    pub(super) fn search_moves(
+        &mut self,
+        node: &Node<R::Bits>,
+        plan: &Plan,
+        mut window: Window,
+        depth: i32,
+    ) -> (Score, Option<usize>) {
+        let (variant, list, open) = (self.rules.variant(), &plan.list, window.is_open());
+        let (ceiling, enough) = plan.prospects(depth);
+        let mut picker = Picker::new(plan.hint);
+        let (mut best_score, mut best, mut tried) = (-INFINITE, None, 0);
+        while let Some(place) = picker.next(
+            self.moves.list(list.clone()),
+            #[inline(always)]
+            |played| self.history.merit(&node.position, played),
+        ) {
+            let is_favourite = Some(place) == plan.hint;
+            if is_favourite && plan.favourite == Favourite::Skipped {
+                continue;
+            }
+            let played = self.moves.get(list.start + place);
+            let child = self.play(node, played);
+            let mut reduction = (tried > 0).then_some(0);
+            if tried > 0 && is_ordinary(node, played, &child) {
+                let sacrifices = Capturers::find(variant, &child.position).any();
+                let is_futile = ceiling <= window.alpha;
+                if (is_futile || tried >= enough)
+                    && !sacrifices
+                    && !is_decided(best_score)
+                    && !self.is_threatened(&child)
+                {
+                    best_score = best_score.max(if is_futile { ceiling } else { -INFINITE });
+                    continue;
+                }
+                reduction =
+                    Some(plan.reduction(open, sacrifices, picker.last_merit(), depth, tried));
+            }
+            if open {
+                self.lines[child.ply].clear();
+            }
+            let extension = i32::from(is_favourite && plan.favourite == Favourite::Extended);
+            let score = self.try_move(&child, window, depth - 1 + extension, reduction);
+            if self.stopped {
+                break;
+            }
+            tried += 1;
+            best_score = best_score.max(score);
+            if score > window.alpha {
+                (window.alpha, best) = (score, Some(place));
+                if open {
+                    self.extend_line(node.ply, played);
+                }
+                if score >= window.beta {
+                    let bonus = (tunables::history_bonus_per_ply() * depth)
+                        .min(tunables::largest_history_bonus());
+                    self.history.reward(&node.position, played, bonus);
+                    if tried > 1 && plan.favourite != Favourite::Skipped {
+                        for failed in picker.earlier(list.len()) {
+                            self.history.reward(
+                                &node.position,
+                                self.moves.get(list.start + failed),
+                                -bonus,
+                            );
+                        }
+                    }
+                    break;
+                }
+            }
+        }
+        (best_score, best)
+    }
+
+    /// Whether the waiting side could capture, if it were to move.
+    #[inline(always)]
+    pub(super) fn is_threatened(&self, node: &Node<R::Bits>) -> bool {
+        Capturers::find(self.rules.variant(), &node.position.passed()).any()
+    }
+}
+
+/// Captures and crownings change too much to be judged by their place.
+#[inline(always)]
+fn is_ordinary<B: Bits>(node: &Node<B>, played: Move<B>, child: &Node<B>) -> bool {
+    let crowns = child.position.kings.has(played.to()) && !node.position.kings.has(played.from());
+    !played.is_capture() && !crowns
+}

@@ -1,0 +1,80 @@
+//! The numbers that steer the search, each declared once with its range.
+//!
+//! They are constants, unless the feature `tune` makes them parameters of the daemon for `scripts/tune.py`.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicI32;
+
+pub struct Tunable {
+    pub name: &'static str,
+    pub range: RangeInclusive<u32>,
+    pub value: &'static AtomicI32,
+}
+
+macro_rules! tunables {
+    ($($(#[$about:meta])* $name:ident = $value:literal in $range:expr;)*) => {
+        #[allow(non_upper_case_globals)]
+        mod values {
+            $(pub static $name: super::AtomicI32 = super::AtomicI32::new($value);)*
+        }
+
+        $(
+            $(#[$about])*
+            #[inline(always)]
+            pub fn $name() -> i32 {
+                if cfg!(feature = "tune") {
+                    values::$name.load(std::sync::atomic::Ordering::Relaxed)
+                } else {
+                    $value
+                }
+            }
+        )*
+
+        /// Empty without the feature.
+        pub static TUNABLES: &[Tunable] = if cfg!(feature = "tune") {
+            &[$(Tunable { name: stringify!($name), range: $range, value: &values::$name },)*]
+        } else {
+            &[]
+        };
+    };
+}
+
+// Margins are in hundredths of a man.
+tunables! {
+    aspiration_margin = 10 in 4..=24;
+    /// How far beyond the iteration's depth a threat still keeps the search going.
+    threat_plies = 4 in 0..=12;
+
+    standing_cut_depth = 4 in 1..=8;
+    standing_cut_margin = 8 in 0..=30;
+    standing_cut_margin_per_ply = 16 in 0..=30;
+
+    shallow_cut_depth = 4 in 2..=7;
+    shallow_cut_margin = 17 in 0..=40;
+    shallow_cut_margin_per_ply = 4 in 0..=12;
+    shallow_cut_percent = 46 in 20..=70;
+    /// How far short of that search's goal the evaluation may fall, for it to be worth trying.
+    shallow_cut_gate = 10 in 0..=60;
+
+    unhinted_depth = 4 in 2..=9;
+    singular_depth = 6 in 4..=10;
+    singular_margin = 8 in 2..=36;
+
+    futility_depth = 3 in 1..=7;
+    futility_margin = 9 in 0..=30;
+    futility_margin_per_ply = 9 in 0..=26;
+    /// These two are in tenths of a move.
+    late_moves = 25 in 0..=60;
+    late_moves_per_ply = 24 in 0..=50;
+
+    /// Reductions are in hundredths of a ply.
+    reduction_base = 68 in 0..=200;
+    reduction_growth = 39 in 10..=120;
+    reduction_open = 83 in 0..=250;
+    reduction_history = 288 in 0..=600;
+    reduction_sacrifice = 52 in 0..=250;
+    reduction_threatened = 38 in 0..=200;
+
+    history_bonus_per_ply = 218 in 20..=500;
+    largest_history_bonus = 1734 in 400..=4000;
+}
