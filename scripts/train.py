@@ -8,6 +8,7 @@ leaves the result in DIR/best.weights.
 
 import argparse
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -77,6 +78,20 @@ class Training:
         self.given = arguments
         self.folder: Path = arguments.out
         self.jobs = [f"--jobs={arguments.jobs}"] if arguments.jobs else []
+
+    def adopted(self, start: str) -> str:
+        """The weights to start from, as this variant's own: they may be a relative's."""
+        if start in ("none", "built-in"):
+            return start
+        given, path = self.given, self.folder / "0.weights"
+        line, _, numbers = Path(start).read_bytes().partition(b"\n")
+        named = f'"variant":{json.dumps(given.variant)}'.encode()
+        line = re.sub(rb'"variant":"[^"]*"', lambda _: named, line)
+        path.write_bytes(line + b"\n" + numbers)
+        trial = ["analyse", "--depth=1", f"--variant={given.variant}", f"--weights={path}"]
+        if subprocess.run([given.damka, *trial], capture_output=True, check=False).returncode:
+            sys.exit(f"error: {start} holds no weights for the board of {given.variant}")
+        return str(path)
 
     def play(self, number: int, weights: str) -> None:
         given, parts = self.given, []
@@ -154,7 +169,7 @@ class Training:
 
     def run(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        best = self.given.start
+        best = self.adopted(self.given.start)
         for number in range(1, self.given.generations + 1):
             fitted, verdict = (
                 self.folder / f"{number}.{it}" for it in ("weights", "json")
