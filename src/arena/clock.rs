@@ -29,9 +29,9 @@ pub enum Limit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TimeControl {
     /// The clock gains `base` again after this many moves.
-    moves: Option<u32>,
-    base: f64,
-    increment: f64,
+    pub moves: Option<u32>,
+    pub base: f64,
+    pub increment: f64,
 }
 
 /// Zero or more seconds, with a decimal point or comma.

@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 
 use super::analyse::{table_size_for, within};
 use super::endgames::Folder;
+use super::output::standard_output;
 use super::pdn::{Notices, tell};
 use super::weights::WeightsOption;
 use crate::arena::parse_seconds;
@@ -170,7 +171,7 @@ fn reviewer(arguments: &Arguments, entries: &[Entry], jobs: usize) -> anyhow::Re
 /// No file is ever replaced, so the input is safe under any of its names.
 fn create(path: Option<&Path>) -> anyhow::Result<Box<dyn Write>> {
     let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-        return Ok(Box::new(io::stdout()));
+        return Ok(standard_output());
     };
     match File::create_new(path) {
         Ok(file) => Ok(Box::new(file)),

@@ -33,7 +33,7 @@ const EXAMPLES: &str = "Examples:
   damka match ./new/damka ./old/damka --sprt 0,10 --tc 1+0.01 --out test --watch
   damka match damka --engine \"cmd=./scan_linux hub\" dir=../scan name=Scan --move-time 0.1";
 
-/// Play Hub engines against each other, and give the score with Elo
+/// Play Hub or DXP engines against each other, and give the score with Elo
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {

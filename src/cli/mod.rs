@@ -16,6 +16,7 @@ mod match_progress;
 mod match_summary;
 mod moves;
 mod openings;
+mod output;
 mod pdn;
 mod perft;
 mod play;
@@ -34,6 +35,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::front::terminal::printable;
 use crate::rules::Variant;
 
 /// A draughts engine. With no command it speaks the Hub protocol on standard input and output.
@@ -121,5 +123,5 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 fn complain(error: &anyhow::Error) {
     // If standard error is closed as well, the exit status is all that is left.
-    let _ = writeln!(io::stderr(), "error: {error:#}");
+    let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
 }

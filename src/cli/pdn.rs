@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use serde::Serialize;
 
+use super::output::standard_output;
+use crate::front::terminal::printable;
 use crate::game::pdn::{PdnGame, PdnReader, VariantSource};
 use crate::rules::Variant;
 
@@ -36,7 +38,7 @@ struct Cleaner<W> {
 
 pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::Result<()> {
     let mut cleaner = Cleaner {
-        output: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+        output: BufWriter::with_capacity(1 << 16, standard_output()),
         json: arguments.json,
         variant,
         games: 0,
@@ -170,7 +172,7 @@ fn guess(game: &PdnGame) -> Option<(&'static str, &'static str)> {
 
 pub fn tell(message: String) {
     // With standard error closed, the games are still worth printing.
-    let _ = io::stderr().write_all((message + "\n").as_bytes());
+    let _ = io::stderr().write_all((printable(&message) + "\n").as_bytes());
 }
 
 #[derive(Serialize)]

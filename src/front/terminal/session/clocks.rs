@@ -25,18 +25,6 @@ impl Stopwatch {
     }
 }
 
-/// The moves of a period, its seconds, and the increment.
-fn parts(control: TimeControl) -> Option<(Option<u32>, f64, f64)> {
-    let text = control.to_string();
-    let (moves, times) = text.split_once('/').unwrap_or(("", &text));
-    let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
-    Some((
-        moves.parse().ok(),
-        base.parse().ok()?,
-        increment.parse().ok()?,
-    ))
-}
-
 impl Session {
     fn times(&self, color: Color) -> impl Iterator<Item = Duration> {
         let own = (self.sheet.past().iter()).filter(move |entry| entry.color == color);
@@ -45,7 +33,11 @@ impl Session {
 
     /// As on a club's clock, and unlike Hub's, the increment comes after the move.
     pub(super) fn clock(&self, color: Color) -> Option<engine::Clock> {
-        let (period, base, increment) = parts(self.settings.time_control?)?;
+        let TimeControl {
+            moves: period,
+            base,
+            increment,
+        } = self.settings.time_control?;
         let made = self.times(color).count() as u32;
         let periods = 1 + period.map_or(0, |moves| made / moves);
         let credit =
