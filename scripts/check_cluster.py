@@ -1,4 +1,4 @@
-"""Checks cluster.sh on loopback clusters. Usage: check_cluster.py DAMKA"""
+"""Checks cluster.sh on loopback clusters, and train.py. Usage: check_cluster.py DAMKA"""
 
 import json
 import re
@@ -232,6 +232,28 @@ def check_failures(folder: Path) -> None:
         assert "Traceback" not in done.stderr, done.stderr
 
 
+def check_training(folder: Path) -> None:
+    """The loop goes on from a relative's weights, and does not play finished games again."""
+    root = Path(__file__).resolve().parent.parent
+    command: list[str | Path] = [
+        root / "scripts" / "train.py",
+        "work",
+        f"--damka={DAMKA}",
+    ]
+    command += [
+        "--generations=1",
+        "--games=100",
+        "--nodes=20",
+        "--epochs=1",
+        "--test-games=2",
+    ]
+    command.append(f"--from={root / 'tests' / 'data' / 'english-1.weights'}")
+    assert "no weights for the board" in run(folder, *command).stderr
+    first, again = (run(folder, *command, "--variant=italian") for _ in range(2))
+    assert "Added 100" in first.stdout and first.stdout.endswith("dropped\n"), first
+    assert again.stdout == first.stdout.splitlines(keepends=True)[-1], again
+
+
 def name_of(process: Any) -> str:
     with suppress(psutil.NoSuchProcess):
         return str(process.name())
@@ -246,6 +268,7 @@ if __name__ == "__main__":
         check_resumed_test,
         check_extended_tournament,
         check_failures,
+        check_training,
     ):
         with tempfile.TemporaryDirectory() as scratch:
             check(Path(scratch))

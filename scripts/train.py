@@ -88,9 +88,18 @@ class Training:
         named = f'"variant":{json.dumps(given.variant)}'.encode()
         line = re.sub(rb'"variant":"[^"]*"', lambda _: named, line)
         path.write_bytes(line + b"\n" + numbers)
-        trial = ["analyse", "--depth=1", f"--variant={given.variant}", f"--weights={path}"]
-        if subprocess.run([given.damka, *trial], capture_output=True, check=False).returncode:
-            sys.exit(f"error: {start} holds no weights for the board of {given.variant}")
+        trial = [
+            "analyse",
+            "--depth=1",
+            f"--variant={given.variant}",
+            f"--weights={path}",
+        ]
+        if subprocess.run(
+            [given.damka, *trial], capture_output=True, check=False
+        ).returncode:
+            sys.exit(
+                f"error: {start} holds no weights for the board of {given.variant}"
+            )
         return str(path)
 
     def play(self, number: int, weights: str) -> None:

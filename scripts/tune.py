@@ -13,6 +13,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 # Only tunables have an underscore in their name.
 TUNABLE = re.compile(r"param name=(\w+_\w+) value=(\d+) type=int min=(\d+) max=(\d+)")
@@ -63,7 +64,7 @@ def main() -> None:
     if not ranges:
         parser.error("nothing to tune: build with `--features tune`, and check --only")
 
-    state = (
+    state: dict[str, Any] = (
         json.loads(given.state.read_text())
         if given.state.exists()
         else {"step": 0, "values": {}}

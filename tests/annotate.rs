@@ -227,3 +227,20 @@ fn piped_lines_are_read_however_they_were_saved() {
         assert_eq!(analyse_piped(saved).0, expected);
     }
 }
+
+#[test]
+fn a_run_with_other_limits_replaces_the_notes_of_the_last() {
+    let game = "1. 32-28 {Mine} (1. 33-28 {too}) 18-23 2. 37-32";
+    let quick = pipe(game, &["annotate", "-", "--depth", "7"])
+        .stdout
+        .join("\n");
+    assert_ne!(quick.replace('\n', " "), flat(annotate(game, &[])));
+    assert_eq!(flat(annotate(&quick, &[])), flat(annotate(game, &[])));
+}
+
+#[test]
+fn a_blunder_after_an_unclaimed_draw_is_marked() {
+    let shuffle = "50-44 1-7 44-50 7-1 ".repeat(3);
+    let game = format!("[FEN \"W:WK50,35,45:BK1,6,16\"] {shuffle} 50-11 16x7 *");
+    assert_eq!(report(&game)["moves"][12]["mark"], "??");
+}

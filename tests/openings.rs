@@ -162,3 +162,28 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
             .contains("unbalanced")
     );
 }
+
+/// A match that an earlier release began goes on only if its seed still deals the same.
+#[test]
+fn a_seed_deals_what_it_always_has() {
+    for (options, twentieth) in [
+        (
+            "--variant international --openings level",
+            "31-26 17-21 26x17 12x21 33-28 19-23 28x19 14x23",
+        ),
+        (
+            "--variant international --openings unbalanced",
+            "32-27 19-24 27-22 18x27 31x22 17x28 33x22 13-18 22x13 8x19 36-31 2-8 38-32 20-25 31-27 14-20 27-22 12-17 32-28 17-21 37-32",
+        ),
+        (
+            "--variant english --openings unbalanced",
+            "11-16 24-19 7-11 27-24 10-14 31-27 14-18 22x15 11x18 23x14 9x18 24-20 16x23 26x19 5-9 19-16 12x19 27-23 18x27 32x16 9-14 16-12",
+        ),
+        (
+            "--variant russian --openings unbalanced",
+            "a3-b4 d6-c5 b4:d6 c7:e5 g3-h4 e5-f4 e3:g5 h6:f4 c3-d4 f6-g5 h4:f6 g7:c3 d2:b4 f4-e3 f2:d4 b6-c5 b4:d6 e7:e3 b2-a3 h8-g7 c1-b2 a7-b6 h2-g3 b6-c5 g1-h2 g7-f6 g3-h4",
+        ),
+    ] {
+        assert_eq!(openings(&format!("{options} --count 20"))[20], twentieth);
+    }
+}

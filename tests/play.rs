@@ -407,3 +407,15 @@ fn names_in_a_journal_send_no_escape_codes() {
     let json = run(&["report", out, "--json"]).last_line();
     assert!(json.contains(r"a\u001b[2J\u009b0mz"), "{json}");
 }
+
+#[test]
+fn an_adjourned_game_keeps_its_players_and_its_later_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    let adjourned = "[White \"Anna\"]\n1. 32-28 19-23 *";
+    fs::write(folder.path().join("old.pdn"), adjourned).unwrap();
+    let input = "back\nundo\nforward\n28x19\nsave as new.pdn\n";
+    let text = play_in(folder.path(), input, &["--side=both", "--load=old.pdn"]);
+    assert!(text.contains("an earlier position; forward"), "{text}");
+    let saved = fs::read_to_string(folder.path().join("new.pdn")).unwrap();
+    assert_in_order(&saved, &["[White \"Anna\"]", "1. 32-28 19-23 2. 28x19"]);
+}

@@ -1,6 +1,6 @@
 //! A book as text: a header, and then a line for each position with its good moves and their scores.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
@@ -40,8 +40,10 @@ pub struct Entry {
 pub struct Book {
     pub origin: Origin,
     pub variant: &'static Variant,
-    /// By PDN FEN. Moves stay text until their position comes up, so that opening a book is quick.
+    /// By PDN FEN.
     positions: HashMap<String, Vec<(String, Score)>>,
+    /// The fewest plies in which the book reaches each position, for clients that send no history.
+    plies: HashMap<String, usize>,
 }
 
 impl Book {
@@ -61,11 +63,41 @@ impl Book {
                 positions.insert(fen.to_owned(), entries.ok_or(BadFile::Damaged)?);
             }
         }
-        Ok(Self {
+        let mut book = Self {
             variant: Variant::named(&origin.variant).or(Err(BadFile::Damaged))?,
             origin,
             positions,
-        })
+            plies: HashMap::new(),
+        };
+        book.count_plies();
+        Ok(book)
+    }
+
+    fn count_plies(&mut self) {
+        let mut waiting = VecDeque::from([(Game::start(self.variant), 0)]);
+        while let Some((game, ply)) = waiting.pop_front() {
+            let fen = game.pdn_fen().to_string();
+            if self.plies.contains_key(&fen) {
+                continue;
+            }
+            self.plies.insert(fen, ply);
+            let mut moves = game.legal_moves();
+            if moves.len() > 1 {
+                moves = self.entries(&game).iter().map(|it| it.played).collect();
+            }
+            let next = |played| (game.after(played).without_history(), ply + 1);
+            waiting.extend(moves.into_iter().map(next));
+        }
+    }
+
+    pub fn positions(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// How many plies of the game have been played, at the least.
+    pub fn ply(&self, game: &Game) -> usize {
+        let shortest = self.plies.get(&game.pdn_fen().to_string());
+        shortest.map_or(0, |&ply| ply).max(game.moves().len())
     }
 
     /// Only legal moves, and none for a position that the book lacks.

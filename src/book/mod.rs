@@ -19,6 +19,9 @@ pub const BOOK_PLIES: RangeInclusive<u32> = 0..=20;
 /// In hundredths of a man.
 pub const BOOK_MARGINS: RangeInclusive<u32> = 0..=100;
 
+/// Some clients cannot read a parameter that has no value.
+const NO_PATH: &str = "built-in";
+
 static BUILT_IN: [(&str, &[u8], OnceLock<Book>); 3] = [
     (
         "international",
@@ -60,16 +63,15 @@ impl Default for Repertoire {
 }
 
 impl Repertoire {
-    /// Empty for the built-in books.
     pub fn path(&self) -> &str {
-        self.own.as_ref().map_or("", |(path, _)| path)
+        self.own.as_ref().map_or(NO_PATH, |(path, _)| path)
     }
 
     pub fn set_path(&mut self, path: &str) -> Result<(), String> {
         let read = || -> Result<_, Box<dyn std::error::Error>> {
             Ok((path.to_owned(), Book::read(&fs::read(path)?)?))
         };
-        let own = (!path.is_empty()).then(read).transpose();
+        let own = (!["", NO_PATH].contains(&path)).then(read).transpose();
         self.own = own.map_err(|cause| format!("cannot use the book {path}: {cause}"))?;
         Ok(())
     }
@@ -88,7 +90,7 @@ impl Repertoire {
             .unwrap_or(is_timed)
             .then(|| self.book(game.variant()))??;
         let mut entries = book.entries(game);
-        let varies = game.moves().len() < self.varied_plies as usize;
+        let varies = book.ply(game) < self.varied_plies as usize;
         let margin = if varies { self.margin as Score } else { 0 };
         let best = entries.iter().map(|entry| entry.score).max()?;
         entries.retain(|entry| entry.score >= best - margin);

@@ -257,7 +257,7 @@ impl Players {
         };
         let width = width.clamp("Player".len(), 40);
         tell(format!(
-            "{:width$}  Games  Moves  Mistakes  Blunders  Missed shots  Lost a move",
+            "{:width$}  Games  Moves  Mistakes  Blunders  Missed shots    Mean loss",
             "Player"
         ));
         for (name, (games, tally)) in &self.0 {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -125,6 +125,9 @@ struct Strength {
     /// From 0, for a beginner, to full strength
     #[arg(long, value_name = "N", default_value_t = FULL_SKILL, value_parser = within(SKILLS))]
     skill: u32,
+    /// Search the opening too, instead of playing from the book
+    #[arg(long)]
+    no_book: bool,
     /// How many threads search
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(THREADS))]
     threads: u32,
@@ -197,6 +200,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     let make_engine = || {
         let mut engine = Engine::new(strength.tt_size)?;
         engine.skill = strength.skill;
+        engine.book.is_on = strength.no_book.then_some(false);
         engine.set_threads(strength.threads);
         engine.set_evaluation(evaluation.clone());
         engine.set_endgames(endgames.clone());
@@ -207,7 +211,10 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     let pdn = arguments.pdn.as_deref();
     pdn.map(|path| append(path, "")).transpose()?;
     let failure = OnceLock::new();
+    let void = AtomicU64::new(0);
     let keep = |number, finished: &Finished| {
+        let is_void = finished.termination == "connection lost" && finished.game.moves().len() < 2;
+        void.fetch_add(is_void.into(), SeqCst);
         // The games matter more than the lines about them.
         let _ = writeln!(
             io::stdout(),
@@ -256,6 +263,10 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     ensure!(
         played >= wanted,
         "only {played} of {wanted} games were played"
+    );
+    ensure!(
+        wanted == 0 || void.into_inner() < played,
+        "the peer left each game as it began"
     );
     Ok(())
 }

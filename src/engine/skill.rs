@@ -20,15 +20,15 @@ pub(super) struct Level {
 
 const LEVELS: [Level; 10] = [
     level(1, 95),
-    level(1, 45),
-    level(2, 80),
-    level(2, 40),
-    level(3, 35),
-    level(4, 25),
-    level(5, 15),
-    level(7, 10),
-    level(9, 6),
-    level(12, 3),
+    level(1, 20),
+    level(2, 50),
+    level(3, 45),
+    level(4, 35),
+    level(5, 25),
+    level(6, 18),
+    level(7, 12),
+    level(8, 7),
+    level(9, 2),
 ];
 
 const fn level(depth: u32, blur: Score) -> Level {

@@ -3,5 +3,8 @@
 pub mod dxp;
 pub mod hub;
 pub mod terminal;
+mod typing;
 #[cfg(feature = "web")]
 pub mod web;
+
+use typing::typed_move;

@@ -13,7 +13,7 @@ const MARGIN: Score = 12;
 /// Going a ply deeper counts like a move that is this much worse than the best.
 const COST_OF_A_PLY: Score = 2;
 
-/// Visits so many positions, and writes those that `known` lacks to `out`. Each search starts afresh, so
+/// Visits so many positions, writes those that `known` lacks to `out`, and says how many those were. Each search starts afresh, so
 /// the book does not depend on where an earlier run stopped.
 pub fn grow_book(
     known: &Book,
@@ -21,9 +21,9 @@ pub fn grow_book(
     engine: &mut Engine,
     out: &mut impl Write,
     mut progress: impl FnMut(),
-) -> io::Result<u64> {
+) -> io::Result<usize> {
     let mut waiting = BTreeMap::from([((0, 0), Game::start(known.variant))]);
-    let (mut visited, mut count) = (HashSet::new(), 0);
+    let (mut visited, mut count, mut added) = (HashSet::new(), 0, 0);
     while let Some(((cost, _), game)) = waiting.pop_first().filter(|_| count < positions) {
         if game.outcome().is_some() || !visited.insert(game.pdn_fen().to_string()) {
             continue;
@@ -36,6 +36,7 @@ pub fn grow_book(
             if entries.is_empty() {
                 entries = good_moves(engine, &game, known.origin.nodes);
                 out.write_all(line(&game, &entries).as_bytes())?;
+                added += 1;
             }
             count += 1;
             progress();
@@ -46,7 +47,7 @@ pub fn grow_book(
             waiting.insert((cost, arrival), game.after(entry.played));
         }
     }
-    Ok(count)
+    Ok(added)
 }
 
 /// The best first.

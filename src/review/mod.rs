@@ -61,7 +61,7 @@ impl Reviewer {
         for stretch in record.stretches().filter(|game| game.moves().len() > 0) {
             let prospects = self.survey(stretch, &mut review.nodes, advance);
             let judge = |(ply, played)| {
-                let before = stretch.at_ply(ply);
+                let before = as_played(stretch, ply);
                 let loss = self.loss(&before, &prospects[ply], &prospects[ply + 1]);
                 Verdict::new(&before, played, &prospects[ply], &prospects[ply + 1], loss)
             };
@@ -75,7 +75,7 @@ impl Reviewer {
         let moves: Vec<_> = game.moves().collect();
         // A forced move needs no search: the next position says what it is worth.
         let first_look = |ply: usize| {
-            let position = game.at_ply(ply);
+            let position = as_played(game, ply);
             let is_forced = ply < moves.len() && position.legal_moves().len() == 1;
             let found = (!is_forced).then(|| self.look(&position, self.limits));
             if ply < moves.len() {
@@ -92,7 +92,7 @@ impl Reviewer {
         loop {
             let prospects = with_hindsight(&looks, &moves);
             let is_suspect = |&ply: &usize| {
-                self.loss(&game.at_ply(ply), &prospects[ply], &prospects[ply + 1]) >= SUSPECT
+                self.loss(&as_played(game, ply), &prospects[ply], &prospects[ply + 1]) >= SUSPECT
             };
             let due: Vec<_> = (0..moves.len())
                 .filter(is_suspect)
@@ -103,7 +103,7 @@ impl Reviewer {
             if due.is_empty() {
                 return prospects;
             }
-            let again = |ply| (ply, self.look(&game.at_ply(ply), closer(self.limits)));
+            let again = |ply| (ply, self.look(&as_played(game, ply), closer(self.limits)));
             let found: Vec<_> = due.into_par_iter().with_max_len(1).map(again).collect();
             for (ply, look) in found {
                 *nodes += look.nodes;
@@ -149,6 +149,16 @@ impl Reviewer {
         let thread = rayon::current_thread_index().unwrap_or(0);
         let engine = self.engines[thread % self.engines.len()].lock();
         engine.unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// People play on past a draw that nobody claims, and their moves are judged as if there were none.
+fn as_played(game: &Game, ply: usize) -> Game {
+    let then = game.at_ply(ply);
+    if ply < game.moves().len() && then.outcome().is_some() {
+        Game::from_position(game.variant(), *then.position())
+    } else {
+        then
     }
 }
 

@@ -14,6 +14,9 @@ pub fn annotate(record: &mut PdnGame, verdicts: &[Verdict]) {
     if verdicts.is_empty() {
         return;
     }
+    let length = record.text.body.len();
+    record.text.body.retain(|item| !is_summary(item));
+    let was_annotated = record.text.body.len() < length;
     let mut items = mem::take(&mut record.text.body).into_iter().peekable();
     let (mut body, mut place, mut starts) = (Vec::new(), 0, true);
     while let Some(item) = items.next() {
@@ -26,6 +29,9 @@ pub fn annotate(record: &mut PdnGame, verdicts: &[Verdict]) {
         place += 1;
         let is_note = |item: &Item| !matches!(item, Item::Move(_) | Item::Setup(_));
         let mut notes: Vec<_> = std::iter::from_fn(|| items.next_if(is_note)).collect();
+        if was_annotated {
+            drop_verdict(&mut notes);
+        }
 
         // `$1` to `$6` stand for the marks.
         let is_marked =
@@ -48,7 +54,7 @@ pub fn annotate(record: &mut PdnGame, verdicts: &[Verdict]) {
     }
     for color in [Color::White, Color::Black] {
         let summary = format!("{color}: {}.", Tally::of(verdicts, color));
-        add(&mut body, usize::MAX, Item::Comment(summary));
+        body.push(Item::Comment(summary));
     }
     record.text.body = body;
     if record.text.tag("Annotator").is_none() {
@@ -57,7 +63,48 @@ pub fn annotate(record: &mut PdnGame, verdicts: &[Verdict]) {
     }
 }
 
-/// At `place` or else at the end, unless an earlier run has left the same.
+fn is_summary(item: &Item) -> bool {
+    let Item::Comment(text) = item else {
+        return false;
+    };
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    text.contains("missed shot") && text.contains(", mean loss ") && text.ends_with("%.")
+}
+
+/// Takes out what an earlier run wrote about a move, as far as nobody has changed it.
+fn drop_verdict(notes: &mut Vec<Item>) {
+    let is_score = |item: &Item| {
+        let Item::Comment(text) = item else {
+            return false;
+        };
+        let words: Vec<_> = text
+            .split_whitespace()
+            .map(|it| it.trim_end_matches('.'))
+            .collect();
+        let rest = match words[..] {
+            ["White" | "Black", "wins", ref rest @ ..]
+            | ["White" | "Black", "has", "won", ref rest @ ..] => rest,
+            [score, ref rest @ ..]
+                if score.starts_with(['+', '-']) && score.parse::<f64>().is_ok() =>
+            {
+                rest
+            }
+            _ => return false,
+        };
+        matches!(rest, [] | ["Mistake" | "Blunder", .., "is" | "shot", _])
+    };
+    if let Some(place) = notes.iter().position(is_score) {
+        notes.remove(place);
+    }
+    notes.retain(|note| match note {
+        Item::Variation(items) => !items.split_last().is_some_and(|(last, moves)| {
+            is_score(last) && moves.iter().all(|it| matches!(it, Item::Move(_)))
+        }),
+        _ => true,
+    });
+}
+
+/// At `place` or else at the end, unless the same is there.
 fn add(items: &mut Vec<Item>, place: usize, item: Item) {
     if !items.contains(&item) {
         items.insert(place.min(items.len()), item);

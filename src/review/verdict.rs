@@ -133,6 +133,6 @@ impl fmt::Display for Tally {
         ] {
             write!(f, "{count} {name}{}, ", if count == 1 { "" } else { "s" })?;
         }
-        write!(f, "{:.1}% lost a move", 100.0 * self.mean_loss())
+        write!(f, "mean loss {:.1}%", 100.0 * self.mean_loss())
     }
 }

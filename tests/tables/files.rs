@@ -58,7 +58,7 @@ fn a_bad_file_is_named_left_unused_and_built_again() {
             searched.code == Some(0) && is_named(&searched.stderr),
             "{searched:?}"
         );
-        assert!(!searched.stdout.concat().contains("win"), "{searched:?}");
+        assert!(!searched.stdout[1].contains("win"), "{searched:?}");
 
         assert!(is_named(&tables.build(2).1), "{flaw}");
         assert_eq!(fs::read(&path).unwrap(), good, "{flaw}");

@@ -25,8 +25,8 @@ fn a_book_cut_anywhere_is_completed_to_the_same_bytes() {
     let whole = desk.read("whole");
     assert_eq!(String::from_utf8_lossy(&whole).lines().count(), 13);
     desk.write("cut", &whole[..whole.len() / 2]);
-    desk.run(&format!("{BOOK} --positions 12 --out cut"))
-        .lines();
+    let resumed = desk.run(&format!("{BOOK} --positions 12 --out cut"));
+    assert!(resumed.stderr.contains("dropping a last line"));
     assert!(desk.read("cut") == whole);
 
     for (options, cause) in [
@@ -62,6 +62,12 @@ fn a_book_of_version_1_is_played_within_its_margin_however_it_was_saved() {
         assert_eq!(count("book-margin", "3"), 2);
         assert_eq!(count("book-margin", "100"), 3);
         assert_eq!(count("book-ply", "0"), 1);
+        // After 11-15, as a GUI sends it: without the move.
+        daemon.set_position("W:W21-32:B1-10,12,15", "");
+        for (plies, count) in [("1", 1), ("2", 2)] {
+            daemon.set("book-ply", plies);
+            assert_eq!(choices(&mut daemon, "move-time=10").len(), count);
+        }
     }
 }
 
@@ -84,6 +90,7 @@ fn analysis_never_uses_the_book_and_a_fixed_depth_only_when_asked() {
     daemon.set("book", "false");
     let search = daemon.think("depth=3 move-time=10");
     assert_eq!(search.info().number("depth"), 3.0);
-    daemon.set("book-path", "Cargo.toml");
+    let desk = Desk::new();
+    daemon.set("book-path", desk.path("old.games").to_str().unwrap());
     assert!(daemon.expect_error().contains("not a book"));
 }

@@ -97,3 +97,13 @@ fn scores_are_for_white() {
     );
     assert!(best["score"].as_f64() < Some(-90.0), "{best}");
 }
+
+#[test]
+fn moves_are_read_as_people_type_them() {
+    let (_server, site) = serve();
+    for text in ["32 28", "1. 32-28"] {
+        let line = json!({ "start": "start", "moves": [text] });
+        let game = site.post("/api/game", line).json();
+        assert_eq!(game["frames"][1]["move"]["pdn"], "32-28");
+    }
+}

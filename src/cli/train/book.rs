@@ -9,6 +9,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::book::{Book, Origin};
+use crate::cli::pdn::tell;
 use crate::cli::tables::print;
 use crate::cli::weights::WeightsOption;
 use crate::engine::{DEFAULT_TABLE_SIZE, Engine};
@@ -46,12 +47,13 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     let path = arguments.out.display();
     let (known, mut file) = resume(arguments, &origin).with_context(|| path.to_string())?;
     let bar = ProgressBar::new(arguments.positions);
-    let positions = grow_book(&known, arguments.positions, &mut engine, &mut file, || {
+    let added = grow_book(&known, arguments.positions, &mut engine, &mut file, || {
         bar.inc(1)
     })
     .with_context(|| format!("cannot write {path}"))?;
     bar.finish_and_clear();
-    let text = format!("{path} holds the {positions} likeliest positions");
+    let positions = known.positions() + added;
+    let text = format!("{path} holds {positions} positions");
     print(arguments.json, &json!({ "positions": positions }), &text)
 }
 
@@ -74,6 +76,12 @@ fn resume(arguments: &Arguments, origin: &Origin) -> anyhow::Result<(Book, File)
     let known = Book::read(&bytes[..whole])?;
     let found = serde_json::to_string(&known.origin)?;
     ensure!(known.origin == *origin, "it holds another book: {found}");
+    if whole < bytes.len() {
+        let line = String::from_utf8_lossy(&bytes[whole..]);
+        tell(format!(
+            "note: dropping a last line that has no end: {line}"
+        ));
+    }
     file.set_len(whole as u64)?;
     Ok((known, file))
 }

@@ -230,7 +230,10 @@ impl<'a> Session<'a> {
     fn play(&mut self, table: Table, engine: Engine, opponent: &str) -> Result<Sequel, Parting> {
         let host = self.peer.host;
         self.peer.notes = 0;
-        self.peer.note(&format!("a game against {opponent} begins"));
+        let variant = host.variant.name;
+        (self.peer).note(&format!(
+            "a game against {opponent} begins, by the {variant} rules"
+        ));
         let (finished, sequel) = table.play(&mut self.peer, self.engine.insert(engine), opponent);
         (host.keep)(host.played.fetch_add(1, SeqCst) + 1, &finished);
         sequel.map_err(|parting| {

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use damka_protocol::{Color, MoveText, PositionText, SquareName, parse_moves};
+use damka_protocol::{Color, MoveText, PositionText, SquareName};
 use directories::BaseDirs;
 
 use crate::engine::SKILLS;
+use crate::front::typed_move;
 use crate::game::{Game, Move};
 use crate::rules::Variant;
 
@@ -117,7 +118,7 @@ impl Command {
         };
         Ok(match (word, rest) {
             ("save", "") => Self::Save(None),
-            ("save", file) => Self::Save(Some(path(file))),
+            ("save", file) => Self::Save(Some(path(file.strip_prefix("as ").unwrap_or(file)))),
             ("load", "") => return Err("Name a file, as in load game.pdn.".to_owned()),
             ("load", file) => Self::parse_load(file),
             ("new", start) => Self::New(Box::new(new_game(start, variant)?)),
@@ -149,16 +150,9 @@ impl Command {
     }
 
     fn parse_move(line: &str) -> Result<Self, String> {
-        let squares: Result<Vec<SquareName>, _> = line.split_whitespace().map(str::parse).collect();
-        let line = match squares.as_deref() {
-            Ok(&[square]) => return Ok(Self::Square(square)),
-            Ok(_) => &line.split_whitespace().collect::<Vec<_>>().join("-"),
-            Err(_) => line,
-        };
-        match parse_moves(line).as_deref() {
-            Ok([text]) => Ok(Self::Written(text.clone())),
-            Ok(_) => Err("Type one move at a time.".to_owned()),
-            Err(error) => Err(format!("Cannot read that: {error}.")),
+        match line.parse() {
+            Ok(square) => Ok(Self::Square(square)),
+            Err(_) => typed_move(line).map(Self::Written),
         }
     }
 

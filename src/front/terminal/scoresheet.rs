@@ -122,9 +122,12 @@ impl Scoresheet {
 
     /// Forgets what follows the move that is being looked at.
     pub(super) fn cut(&mut self) {
+        // With other moves it is no longer the game of those players.
+        if !self.is_at_end() {
+            self.tags.clear();
+        }
         self.entries.truncate(self.past().len());
         self.verdict = None;
-        self.tags.clear();
     }
 
     pub(super) fn look_at(&mut self, plies: usize) {

@@ -2,12 +2,13 @@
 
 use axum::Json;
 use axum::extract::State;
-use damka_protocol::{GameResult, MoveText};
+use damka_protocol::GameResult;
 use serde::{Deserialize, Serialize};
 
 use super::server::Refusal;
 use super::view::{Frame, Layout, MoveView};
 use crate::engine::FULL_SKILL;
+use crate::front::typed_move;
 use crate::game::{Game, Numbering, Record};
 use crate::rules::{VARIANTS, Variant};
 
@@ -74,8 +75,7 @@ impl Line {
         let variant = (self.variant.as_deref()).map_or(Ok(default), Variant::named)?;
         let mut game = Game::set_up(variant, &self.start.parse()?)?;
         for text in &self.moves {
-            let text: MoveText = text.parse()?;
-            game.play(game.find(&text, Numbering::Official)?);
+            game.play(game.find(&typed_move(text)?, Numbering::Official)?);
         }
         Ok(game)
     }

@@ -321,3 +321,24 @@ async fn replay(
     let sheet = sheet.ok_or(format!("only the latest {MOST_GAMES} games are kept here"))?;
     Ok(Json(sheet.replay(shared.variant)?))
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn a_tab_that_does_not_read_leaves_the_match_free_to_write() {
+        let shared = Shared {
+            variant: Variant::international(),
+            planned: None,
+            hall: Mutex::default(),
+        };
+        let (tab, _unread) = mpsc::channel(1);
+        tab.try_send(sse::Event::default()).unwrap();
+        let mut feeding = Box::pin(shared.feed(tab));
+        assert!(feeding.as_mut().now_or_never().is_none());
+        assert!(shared.hall.try_lock().is_ok());
+    }
+}

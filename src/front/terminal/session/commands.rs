@@ -138,6 +138,9 @@ impl Session {
     }
 
     fn undo(&mut self) -> Answer {
+        if !self.sheet.is_at_end() {
+            return Err("This is an earlier position; forward returns to the game.".to_owned());
+        }
         let (side, past) = (self.settings.side, self.sheet.past());
         if let Some(Ending::Resigned(_) | Ending::OutOfTime(_) | Ending::Agreed) =
             self.sheet.ending()

@@ -6,8 +6,9 @@ import { capital, complain, html, messageOf, part, toast, typed } from "./dom.js
 /**
  * @param {() => string} currentVariant
  * @param {(sheet: Sheet) => Promise<void>} show
+ * @param {() => boolean} mayLeave Asked before a paste or a drop, either of which can be a slip.
  */
-export function acceptFiles(currentVariant, show) {
+export function acceptFiles(currentVariant, show, mayLeave) {
   const dialog = typed("open-dialog", HTMLDialogElement);
   const [text, file] = [typed("open-text", HTMLTextAreaElement), typed("open-file", HTMLInputElement)];
   const [variant, games] = [typed("open-variant", HTMLSelectElement), typed("games", HTMLSelectElement)];
@@ -60,12 +61,12 @@ export function acceptFiles(currentVariant, show) {
     if (!dropped) return;
     event.preventDefault();
     if (dialog.open) loadFromDialog(dropped);
-    else load(dropped).catch(complain);
+    else if (mayLeave()) load(dropped).catch(complain);
   };
   document.onpaste = (event) => {
     const pasted = event.clipboardData?.getData("text");
     const isTyping = event.target instanceof Element && event.target.closest("input, dialog");
-    if (pasted && !isTyping) load(new Blob([pasted])).catch(complain);
+    if (pasted && !isTyping && mayLeave()) load(new Blob([pasted])).catch(complain);
   };
 }
 

@@ -64,7 +64,8 @@ function branch(ply, ...moves) {
 /** The game to come back to, if the line is left at the position on the board. */
 function mainLine() {
   const { sheet, person, main } = state;
-  return main ?? (sheet.line.moves.length ? { sheet, person, ply: viewer.cursor } : null);
+  const present = sheet.line.moves.length ? { sheet, person, ply: viewer.cursor } : null;
+  return person ? (present ?? main) : (main ?? present);
 }
 
 /**
@@ -92,11 +93,18 @@ async function change(wanted, ply = Infinity, from = null) {
   part("play").ariaPressed = String(!state.analysing);
   part("analyse").ariaPressed = String(state.analysing);
   part("variant").textContent = capital(game.layout.variant);
-  part("return").hidden = !state.main;
+  part("return").hidden = !state.main || Boolean(state.person);
   viewer.fill(game.frames, game.layout.first, sheet);
   show(Math.min(ply, viewer.last), from);
   if (state.analysing) analysis.survey(game).catch(complain);
-  else if (isEngineTurn()) reply(thought.signal).catch(complain);
+  else if (isEngineTurn()) reply(thought.signal).catch(giveUp);
+}
+
+/** @param {unknown} error Why the engine has not moved. */
+function giveUp(error) {
+  if (error instanceof DOMException && error.name === "AbortError") return;
+  part("status").textContent = "No reply: press Play to try again";
+  complain(error);
 }
 
 function isEngineTurn() {
@@ -154,17 +162,22 @@ function status(ply) {
 /**
  * @param {string} text A move that may be illegal, in which case the server says why.
  * @param {number} reached
+ * @returns {Promise<boolean>} Whether it was played.
  */
 async function play(text, reached = 0) {
   const ply = viewer.cursor;
-  if (state.analysing && game.frames[ply + 1]?.move?.pdn === text) return show(ply + 1, reached);
   const sheet = branch(ply, text);
   const isAside = state.analysing && (ply < viewer.last || state.person || state.sheet.pdn);
   try {
-    await change(isAside ? { sheet, main: mainLine(), person: null } : { sheet }, ply + 1, reached);
+    // The game's own next move, however it is spelled, starts no side line.
+    const next = state.analysing && game.line.moves[ply];
+    if (next && (await describe(sheet)).line.moves[ply] === next) show(ply + 1, reached);
+    else await change(isAside ? { sheet, main: mainLine(), person: null } : { sheet }, ply + 1, reached);
+    return true;
   } catch (error) {
     show(viewer.cursor);
     complain(error);
+    return false;
   }
 }
 
@@ -209,7 +222,7 @@ async function saveGame() {
   const date = new Date().toLocaleDateString("sv").replaceAll("-", ".");
   /** @type {[string, string][]} */
   const players = [["Date", date], ["White", nameOf("white")], ["Black", nameOf("black")]];
-  save(sheet.pdn ?? (await describe(person ? { ...sheet, tags: players } : sheet)).pdn);
+  save(sheet.pdn ?? (await describe(person ? { ...sheet, tags: players } : sheet).catch(() => game)).pdn);
 }
 
 function offerNewGame() {
@@ -259,8 +272,13 @@ function connect() {
     event.preventDefault();
     if (!typedMove.value.trim()) return;
     if (!mayMove()) return complain(status(viewer.cursor));
-    play(typedMove.value.trim());
+    const text = typedMove.value;
     typedMove.value = "";
+    play(text.trim()).then((isPlayed) => {
+      if (isPlayed || typedMove.value) return;
+      typedMove.value = text;
+      typedMove.select();
+    });
   };
   document.onkeydown = (event) => {
     if (!document.querySelector("dialog[open]")) viewer.takeKey(event);
@@ -270,6 +288,7 @@ function connect() {
   acceptFiles(
     () => game.layout.variant,
     (sheet) => change({ sheet, main: null, person: null, analysing: true, flipped: false }, 0),
+    () => !(state.person && state.sheet.line.moves.length) || confirm("Leave the game in progress?"),
   );
 }
 
