@@ -27,7 +27,19 @@ macro_rules! built_in {
     };
 }
 
-static BUILT_IN: [BuiltIn; 1] = [built_in!("international")];
+static BUILT_IN: [BuiltIn; 11] = [
+    built_in!("international", "killer"),
+    built_in!("english"),
+    built_in!("russian", "brazilian", "pool"),
+    built_in!("italian"),
+    built_in!("spanish", "czech"),
+    built_in!("thai"),
+    built_in!("turkish"),
+    built_in!("canadian"),
+    built_in!("frisian", "frysk"),
+    built_in!("breakthrough"),
+    built_in!("losing"),
+];
 
 fn built_in(variant: &Variant) -> Option<&'static BuiltIn> {
     (BUILT_IN.iter()).find(|entry| entry.variants.contains(&variant.name))
@@ -35,7 +47,6 @@ fn built_in(variant: &Variant) -> Option<&'static BuiltIn> {
 
 #[derive(Clone, Default)]
 pub enum Evaluation {
-    /// Hand-written in a variant that has no weights yet.
     #[default]
     BuiltIn,
     HandWritten,

@@ -40,7 +40,9 @@ fn every_variant_trains_and_plays_alike_on_both_processor_paths() {
             process.finish().count()
         };
         assert_eq!(bench("new", ""), bench("new", "portable"), "{variant}");
-        assert_ne!(bench("new", ""), bench("none", ""), "{variant}");
+        let hand_written = bench("none", "");
+        assert_ne!(bench("new", ""), hand_written, "{variant}");
+        assert_ne!(bench("built-in", ""), hand_written, "{variant}");
     }
 }
 
