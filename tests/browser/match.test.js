@@ -11,6 +11,9 @@ const MARKUP = "</script><img src=x onerror=alert(1)>";
 
 const engine = (name) => ["--engine", `cmd='${process.env.DAMKA}'`, `name=${name}`, "option.tt-size=16"];
 
+/** Sleeps over each move. Twelve engines that really thought would leave the browser no processor. */
+const dawdler = (name) => engine(name).with(1, `cmd=sh tests/engines/careless.sh dawdle '${process.env.DAMKA}'`);
+
 /** Opens the latest game, and steps to its end. */
 async function replay(page) {
   await page.locator(".game").first().dispatchEvent("click");
@@ -22,8 +25,8 @@ async function replay(page) {
 }
 
 test("twelve boards move, and the results outlast the runner", async (t) => {
-  const options = "--variant english --sprt 0,1 --nodes 3000 --jobs 12 --watch".split(" ");
-  const { address, child, exit } = await start(t, "match", ...options, ...engine(MARKUP), ...engine("plain"));
+  const options = "--variant english --sprt 0,1 --depth 2 --jobs 12 --watch".split(" ");
+  const { address, child, exit } = await start(t, "match", ...options, ...dawdler(MARKUP), ...dawdler("plain"));
   const page = await visit(t, address);
   await page.waitForFunction(() => {
     // Only a change within one game counts as a move.

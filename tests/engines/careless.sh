@@ -28,6 +28,7 @@ say() {
         short-captures:done*x*) line=$(echo "$line" | sed 's/\(move=[0-9]*x[0-9]*\).*/\1/') ;;
         hundredths:info*) line=$(echo "$line" | sed 's/\(score=[0-9]*\)\./\1/') ;;
         stutter:done*) echo "$line" ;;
+        dawdle:done*) sleep 0.15 ;;
         flags:done*) echo "info book" ;;
         esac
         echo "$line"
