@@ -76,7 +76,7 @@ impl Repertoire {
         Ok(())
     }
 
-    fn book(&self, variant: &Variant) -> Option<&Book> {
+    pub fn book(&self, variant: &Variant) -> Option<&Book> {
         let own = self.own.as_ref().map(|(_, book)| book);
         own.filter(|book| book.variant == variant).or_else(|| {
             let (_, bytes, book) = BUILT_IN.iter().find(|entry| entry.0 == variant.name)?;

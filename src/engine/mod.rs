@@ -27,7 +27,7 @@ use crate::endgame::{Endgames, MOST_PIECES};
 use crate::eval::chances::fullness;
 use crate::game::Game;
 use crate::rules::{Job, Rules, Variant, dispatch};
-use crate::search::{Endings, History, Table, answer_with, search};
+use crate::search::{Endings, Experience, Table, answer_with, search};
 use skill::Level;
 
 /// Hub's `tt-size`: the table takes 2^n times 16 bytes.
@@ -79,7 +79,7 @@ pub struct Engine {
     table: Table,
     table_size: u32,
     /// One for each thread.
-    histories: Vec<History>,
+    experiences: Vec<Experience>,
     /// The rules under which the table was filled.
     variant: Option<&'static Variant>,
     /// None until it is handed some.
@@ -99,7 +99,7 @@ impl Engine {
             evaluation: Evaluation::default(),
             table: allocate(table_size)?,
             table_size,
-            histories: vec![History::default()],
+            experiences: vec![Experience::default()],
             variant: None,
             endgames: None,
             endgame_pieces: MOST_PIECES,
@@ -115,9 +115,10 @@ impl Engine {
         self.forget_if_used();
     }
 
-    /// Unpacks the variant's weights, which its first search would otherwise do on the clock.
+    /// Unpacks the variant's weights and book, which its first search would otherwise do on the clock.
     pub fn prepare(&self, variant: &Variant) {
         self.evaluation.network(variant);
+        self.book.book(variant);
     }
 
     pub fn table_size(&self) -> u32 {
@@ -133,12 +134,12 @@ impl Engine {
     }
 
     pub fn threads(&self) -> u32 {
-        self.histories.len() as u32
+        self.experiences.len() as u32
     }
 
     pub fn set_threads(&mut self, threads: u32) {
-        self.histories
-            .resize_with(threads.max(1) as usize, History::default);
+        self.experiences
+            .resize_with(threads.max(1) as usize, Experience::default);
     }
 
     pub fn seed(&self) -> u32 {
@@ -180,7 +181,7 @@ impl Engine {
     pub fn forget(&mut self) {
         self.table.clear();
         self.random = seeded(self.seed);
-        self.histories.fill_with(History::default);
+        self.experiences.fill_with(Experience::default);
     }
 
     /// Calls `report` after each iteration and returns the last report, or nothing if there is no move.
@@ -224,7 +225,7 @@ impl Engine {
             request,
             evaluation: &self.evaluation,
             table: &mut self.table,
-            histories: &mut self.histories,
+            experiences: &mut self.experiences,
             endings: endings.unwrap_or_default(),
             report,
         };
@@ -244,7 +245,7 @@ impl Engine {
             },
             evaluation: &self.evaluation,
             table: &mut allocate(*TABLE_SIZES.start()).ok()?,
-            histories: &mut [History::default()],
+            experiences: &mut [Experience::default()],
             endings: Endings::default(),
             report: &mut |_| (),
         };
@@ -292,7 +293,7 @@ struct Search<'a> {
     request: &'a Request<'a>,
     evaluation: &'a Evaluation,
     table: &'a mut Table,
-    histories: &'a mut [History],
+    experiences: &'a mut [Experience],
     endings: Endings<'a>,
     report: &'a mut dyn FnMut(&Report),
 }
@@ -306,7 +307,7 @@ impl Job for Search<'_> {
             self.request,
             self.evaluation,
             self.table,
-            self.histories,
+            self.experiences,
             self.endings,
             self.report,
         )

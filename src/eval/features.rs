@@ -125,6 +125,7 @@ pub fn material_rows(board: &Board) -> usize {
 }
 
 /// One for each count of pieces.
+#[inline(always)]
 pub fn phases(board: &Board) -> usize {
     2 * board.most_pieces as usize + 1
 }

@@ -103,13 +103,18 @@ impl Network {
         }
     }
 
+    /// Hundredths of a man for one unit of log-odds.
+    pub fn scale(&self) -> i64 {
+        self.scale.max(1)
+    }
+
     /// For the side to move.
     #[inline(always)]
     pub fn evaluate<B: Bits>(&self, cpu: impl Cpu, position: &Position<B>) -> Score {
         let features = &self.features;
-        let patterns = features.patterns(cpu, position);
         // Read back from memory, the lanes cost half of what extracting them would.
-        let patterns = black_box(&patterns).0.as_chunks::<WINDOWS>().0;
+        let patterns = black_box(features.patterns(cpu, position));
+        let patterns = patterns.0.as_chunks::<WINDOWS>().0;
         let tables = self.patterns.as_chunks::<PATTERNS>().0;
         let (material, sides) = (features.material(position), sides(position));
         let mut views = [Row::default(); 2];
@@ -133,12 +138,14 @@ impl Network {
             active.0[part] = sum.0[part].at_least(cpu, Shorts::default());
         }
         // From memory, each pair is repeated by the load itself.
-        let active = black_box(&active);
+        let active = black_box(active);
         let mut hidden = self.hidden_bias;
-        for (pair, weights) in self.hidden.iter().enumerate() {
-            let inputs = active.0[pair / 8].repeated_pair(pair % 8);
-            for part in 0..INTS {
-                hidden[part] = hidden[part].plus(cpu, inputs.times(cpu, weights[part]));
+        for (active, weights) in active.0.iter().zip(self.hidden.as_chunks::<8>().0) {
+            for (pair, weights) in weights.iter().enumerate() {
+                let inputs = active.repeated_pair(pair);
+                for part in 0..INTS {
+                    hidden[part] = hidden[part].plus(cpu, inputs.times(cpu, weights[part]));
+                }
             }
         }
         for (hidden, &weights) in hidden.iter().zip(&head.output) {

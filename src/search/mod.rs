@@ -25,11 +25,11 @@ use std::time::Duration;
 pub use control::Control;
 pub use deepening::GREATEST_DEPTH;
 pub use endings::Endings;
-pub use history::History;
 pub use limits::{Clock, Limits};
 pub use score::{distance, is_decided};
 pub use table::Table;
 pub use tunables::TUNABLES;
+pub use worker::Experience;
 
 use crate::eval::{Evaluation, Evaluator, Score};
 use crate::game::{Game, Move};
@@ -99,19 +99,21 @@ pub fn answer_with(last: Report, request: &Request, report: &mut dyn FnMut(&Repo
     last
 }
 
-/// Searches with one thread for each history. Returns the last report, or nothing if there is no move.
+/// Searches with one thread for each experience. Returns the last report, or nothing if there is no move.
 pub fn search<R: Rules>(
     rules: R,
     request: &Request,
     evaluation: &Evaluation,
     table: &mut Table,
-    histories: &mut [History],
+    experiences: &mut [Experience],
     endings: Endings,
     report: &mut dyn FnMut(&Report),
 ) -> Option<Report> {
     let timer = Timer::start(request);
     let legal = request.game.legal_moves();
-    let (history, helper_histories) = histories.split_first_mut().filter(|_| !legal.is_empty())?;
+    let (experience, helpers) = experiences
+        .split_first_mut()
+        .filter(|_| !legal.is_empty())?;
     let (table, evaluator, team) = (
         table.begin_search(),
         Evaluator::new(rules.variant(), evaluation),
@@ -124,16 +126,23 @@ pub fn search<R: Rules>(
         request.game,
         table,
         evaluator,
-        history,
+        experience,
         team,
         Some(timer),
     );
     let mut root = leader.prepare(request, legal, endings);
     let last = thread::scope(|scope| {
-        for (number, history) in helper_histories.iter_mut().enumerate() {
+        for (number, experience) in helpers.iter_mut().enumerate() {
             let help = move || {
-                let mut helper =
-                    Worker::new(rules, request.game, table, evaluator, history, team, None);
+                let mut helper = Worker::new(
+                    rules,
+                    request.game,
+                    table,
+                    evaluator,
+                    experience,
+                    team,
+                    None,
+                );
                 let mut root = helper.prepare(request, legal, endings);
                 helper.help(&mut root, number);
             };

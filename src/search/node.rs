@@ -2,7 +2,7 @@
 
 use super::moves::{Favourite, Plan};
 use super::score::{DRAW, from_table, is_decided, to_table, win_at};
-use super::table::Bound;
+use super::table::{Bound, Entry};
 use super::tunables;
 use super::worker::{MOST_PLIES, Node, Worker};
 use crate::eval::Score;
@@ -94,7 +94,11 @@ impl<R: Rules> Worker<'_, R> {
         let position_key = node.position.key(variant);
         let key = position_key
             ^ u64::from(plies_left.min(COUNT_HORIZON)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.table.prefetch(key);
+        let is_shared = depth >= tunables::shared_depth();
+        self.recent.prefetch(key);
+        if is_shared {
+            self.table.prefetch(key);
+        }
         if window.is_open() {
             self.lines[node.ply].clear();
         }
@@ -137,20 +141,7 @@ impl<R: Rules> Worker<'_, R> {
             return score;
         }
 
-        // 4. The hash table. An open window searches on, to keep its line whole.
-        let mut entry = self.table.probe(key);
-        if let Some(entry) = entry.filter(|entry| !window.is_open() && entry.depth() >= depth) {
-            let score = from_table(entry.score(), node.ply);
-            if entry.is(if score >= window.beta {
-                Bound::Lower
-            } else {
-                Bound::Upper
-            }) {
-                return score;
-            }
-        }
-
-        // 5. Near the leaves, a calm position that stands well above beta needs no search.
+        // 4. Near the leaves, a calm position that stands well above beta needs no search.
         let is_quiet = !self.moves.get(list.start).is_capture();
         let may_prune = !window.is_open() && !is_decided(window.beta);
         let is_threatened = is_quiet && self.is_threatened(node);
@@ -163,6 +154,19 @@ impl<R: Rules> Worker<'_, R> {
                 return score - margin;
             }
             standing = Some(score);
+        }
+
+        // 5. The hash table. An open window searches on, to keep its line whole.
+        let mut entry = self.recall(key, is_shared);
+        if let Some(entry) = entry.filter(|entry| !window.is_open() && entry.depth() >= depth) {
+            let score = from_table(entry.score(), node.ply);
+            if entry.is(if score >= window.beta {
+                Bound::Lower
+            } else {
+                Bound::Upper
+            }) {
+                return score;
+            }
         }
 
         // 6. Pruning by a shallower search. It stands in for the null move, which zugzwang rules out, and
@@ -184,7 +188,7 @@ impl<R: Rules> Worker<'_, R> {
                     score - margin
                 };
             }
-            entry = self.table.probe(key);
+            entry = self.recall(key, is_shared);
         }
 
         let hint = entry
@@ -229,9 +233,22 @@ impl<R: Rules> Worker<'_, R> {
                 Some(_) if score >= window.beta => Bound::Lower,
                 Some(_) => Bound::Exact,
             };
-            self.table
-                .store(key, best, depth, to_table(score, node.ply), bound);
+            let entry = Entry::new(key, best, depth, to_table(score, node.ply), bound);
+            self.recent.store(key, entry);
+            if is_shared {
+                self.table.store(key, entry);
+            }
         }
         score
+    }
+
+    #[inline(always)]
+    fn recall(&self, key: u64, is_shared: bool) -> Option<Entry> {
+        let shared = if is_shared {
+            self.table.probe(key)
+        } else {
+            None
+        };
+        shared.or(self.recent.probe(key))
     }
 }

@@ -8,6 +8,8 @@ use crate::cpu::prefetch;
 use crate::eval::Score;
 
 const BUCKET: usize = 4;
+/// A megabyte, which stays in the processor's cache.
+const RECENT: usize = 1 << 17;
 const GENERATIONS: u8 = 64;
 /// In replacement, one search of age counts as this much depth.
 const AGE_IN_PLIES: i32 = 4;
@@ -28,6 +30,28 @@ const NO_MOVE: u8 = u8::MAX;
 const KEY_SHIFT: u32 = 40;
 
 impl Entry {
+    #[inline(always)]
+    pub fn new(key: u64, best: Option<usize>, depth: i32, score: Score, bound: Bound) -> Self {
+        let best = best.and_then(|index| u8::try_from(index).ok());
+        Self(
+            u64::from(best.unwrap_or(NO_MOVE))
+                | u64::from(depth as u8) << 8
+                | u64::from(score as u16) << 16
+                | (bound as u64) << 32
+                | key >> KEY_SHIFT << KEY_SHIFT,
+        )
+    }
+
+    /// Takes over the move of an older entry for the same position, if it has none itself.
+    #[inline(always)]
+    fn succeeding(self, old: Self) -> Self {
+        if old.is_for(self.0) && self.best().is_none() {
+            Self(self.0 & !0xff | old.0 & 0xff)
+        } else {
+            self
+        }
+    }
+
     /// The best move's place in the generated list. After a key collision it may lie beyond the list.
     #[inline(always)]
     pub fn best(self) -> Option<usize> {
@@ -124,7 +148,7 @@ impl<'a> TableView<'a> {
     }
 
     #[inline(always)]
-    pub fn store(self, key: u64, best: Option<usize>, depth: i32, score: Score, bound: Bound) {
+    pub fn store(self, key: u64, new: Entry) {
         let bucket = self.bucket(key);
         // The slot with this key, or else the one worth least; its index rides in the low bits.
         let mut least = i32::MAX;
@@ -140,24 +164,42 @@ impl<'a> TableView<'a> {
         }
         let slot = &bucket[least as usize % BUCKET];
         let old = Entry(slot.load(Relaxed));
-        let mut best = best
-            .and_then(|index| u8::try_from(index).ok())
-            .unwrap_or(NO_MOVE);
-        if old.is_for(key) {
-            if old.depth() > depth + 2 && bound != Bound::Exact && old.age(self.generation) == 0 {
-                return;
-            }
-            if best == NO_MOVE {
-                best = old.0 as u8;
-            }
+        let is_outdone = old.is_for(key) && old.depth() > new.depth() + 2;
+        if !is_outdone
+            || new.is(Bound::Lower) && new.is(Bound::Upper)
+            || old.age(self.generation) > 0
+        {
+            let entry = new.succeeding(old).0 | u64::from(self.generation) << 34;
+            slot.store(entry, Relaxed);
         }
-        let entry = u64::from(best)
-            | u64::from(depth as u8) << 8
-            | u64::from(score as u16) << 16
-            | (bound as u64) << 32
-            | u64::from(self.generation) << 34
-            | key >> KEY_SHIFT << KEY_SHIFT;
-        slot.store(entry, Relaxed);
+    }
+}
+
+/// One thread's latest entries. Near the leaves, waiting for main memory would cost more than the
+/// shared table saves, so only this one is asked.
+pub struct Recent(Box<[u64; RECENT]>);
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self(vec![0; RECENT].try_into().expect("it has that length"))
+    }
+}
+
+impl Recent {
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.0[key as usize % RECENT]);
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64) -> Option<Entry> {
+        Some(Entry(self.0[key as usize % RECENT])).filter(|entry| entry.is_for(key))
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, key: u64, new: Entry) {
+        let slot = &mut self.0[key as usize % RECENT];
+        *slot = new.succeeding(Entry(*slot)).0;
     }
 }
 
@@ -170,7 +212,7 @@ mod tests {
         let mut table = Table::new(4096).unwrap();
         let key = 0x1234_5678_9abc_def0;
         let view = table.begin_search();
-        view.store(key, Some(7), 12, -9990, Bound::Lower);
+        view.store(key, Entry::new(key, Some(7), 12, -9990, Bound::Lower));
         let entry = view.probe(key).unwrap();
         assert_eq!(
             (entry.best(), entry.depth(), entry.score()),
@@ -187,7 +229,8 @@ mod tests {
         let mut table = Table::new(4096).unwrap();
         let view = table.begin_search();
         for (tag, depth) in [(1, 9), (2, 3), (3, 8), (4, 7), (5, 1)] {
-            view.store(tag << KEY_SHIFT, None, depth, 0, Bound::Exact);
+            let key = tag << KEY_SHIFT;
+            view.store(key, Entry::new(key, None, depth, 0, Bound::Exact));
         }
         let kept: Vec<u64> = (1..=5)
             .filter(|tag| view.probe(tag << KEY_SHIFT).is_some())

@@ -44,6 +44,8 @@ tunables! {
     aspiration_margin = 10 in 4..=24;
     /// How far beyond the iteration's depth a threat still keeps the search going.
     threat_plies = 4 in 0..=12;
+    /// From this depth on, a node uses the shared hash table.
+    shared_depth = 4 in 1..=6;
 
     standing_cut_depth = 4 in 1..=8;
     standing_cut_margin = 8 in 0..=30;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::endings::Endings;
 use super::history::History;
 use super::score::win_at;
-use super::table::TableView;
+use super::table::{Recent, TableView};
 use super::timer::Timer;
 use crate::eval::{Evaluator, Score};
 use crate::game::Game;
@@ -27,6 +27,13 @@ pub(super) struct Team {
     pub helper_nodes: AtomicU64,
 }
 
+/// What one thread keeps from search to search. It holds for one variant and one evaluation.
+#[derive(Default)]
+pub struct Experience {
+    history: History,
+    recent: Recent,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Node<B> {
     pub position: Position<B>,
@@ -39,6 +46,7 @@ pub(super) struct Worker<'a, R: Rules> {
     pub table: TableView<'a>,
     pub evaluator: &'a Evaluator<'a, R::Bits>,
     pub history: &'a mut History,
+    pub recent: &'a mut Recent,
     pub endings: Endings<'a>,
     pub moves: MoveStack<R::Bits>,
     /// By ply, the best line from the node being searched there. Only nodes with an open window keep it.
@@ -64,7 +72,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         game: &Game,
         table: TableView<'a>,
         evaluator: &'a Evaluator<'a, R::Bits>,
-        history: &'a mut History,
+        experience: &'a mut Experience,
         team: &'a Team,
         timer: Option<Timer<'a>>,
     ) -> Self {
@@ -75,7 +83,8 @@ impl<'a, R: Rules> Worker<'a, R> {
             rules,
             table,
             evaluator,
-            history,
+            history: &mut experience.history,
+            recent: &mut experience.recent,
             endings: Endings::default(),
             moves: MoveStack::with_capacity(2048),
             lines: vec![Vec::new(); MOST_PLIES + 1],
