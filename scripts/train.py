@@ -142,6 +142,11 @@ class Training:
             f"--from={start}",
             f"--out={fitted}",
             f"--epochs={self.given.epochs}",
+            f"--bb-size={self.given.bb_size}",
+            f"--seed={self.given.seed + number}",
+            # Weights that have learned something keep more of it under smaller steps.
+            f"--rate={1 if start == 'none' else 0.5}",
+            *self.jobs,
         ]
         subprocess.run(
             [self.given.damka, "train", "fit", *options, "--", *files], check=True

@@ -1,27 +1,24 @@
 //! `damka analyse`
 
 use std::io::{self, IsTerminal, Write};
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use clap::builder::RangedI64ValueParser;
 use serde_json::json;
 
 use super::endgames::Folder;
+use super::limits::{table_size_for, within};
 use super::positions::{Positions, status, strings};
 use super::weights::WeightsOption;
 use crate::arena::parse_seconds;
 use crate::engine::{
-    Chances, Control, DEFAULT_TABLE_SIZE, ENDGAME_PIECES, Engine, GREATEST_DEPTH, LINES, Limits,
-    Line, Purpose, Report, Request, TABLE_SIZES, THREADS, distance, is_decided,
+    Chances, Control, ENDGAME_PIECES, Engine, GREATEST_DEPTH, LINES, Limits, Line, Purpose, Report,
+    Request, TABLE_SIZES, THREADS, distance, is_decided,
 };
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
 
 /// Seconds, when no limit is given.
 const DEFAULT_TIME: f64 = 1.0;
-/// A generous guess for one thread.
-const NODES_A_SECOND: f64 = 1e7;
 
 /// Find the best move and its score, in men, for the side to move
 #[derive(clap::Args)]
@@ -57,22 +54,6 @@ pub struct Arguments {
     folder: Folder,
     #[command(flatten)]
     weights: WeightsOption,
-}
-
-pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
-    RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
-}
-
-/// A hash table no larger than a search can use. It is cleared for each position, and clearing one of the
-/// default size takes far longer than a shallow search.
-pub fn table_size_for(limits: Limits, lines: u32, threads: u32) -> u32 {
-    let by_depth = (limits.depth).map(|depth| f64::from(lines) * f64::from(depth + 5).exp2());
-    let by_time = (limits.move_time).map(|time| time * f64::from(threads) * NODES_A_SECOND);
-    let guesses = [limits.nodes.map(|nodes| nodes as f64), by_depth, by_time];
-    let nodes = guesses.into_iter().flatten().fold(f64::INFINITY, f64::min);
-    // Each unit of the size holds two entries.
-    let size = (nodes as u64 / 2).max(1).ilog2() + 1;
-    size.clamp(*TABLE_SIZES.start(), DEFAULT_TABLE_SIZE)
 }
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {

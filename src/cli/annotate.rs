@@ -14,8 +14,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::analyse::{table_size_for, within};
 use super::endgames::Folder;
+use super::limits::{table_size_for, within};
 use super::output::standard_output;
 use super::pdn::{Notices, tell};
 use super::weights::WeightsOption;

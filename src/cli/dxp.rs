@@ -12,7 +12,7 @@ use clap::value_parser;
 use damka_protocol::{Color, GameResult, parse_moves};
 use serde_json::json;
 
-use super::analyse::within;
+use super::limits::within;
 use super::endgames::Folder;
 use super::match_summary::note;
 use super::openings::Choice;

@@ -8,6 +8,7 @@ mod dxp;
 mod endgames;
 mod entrants;
 mod hub;
+mod limits;
 mod logging;
 mod match_engines;
 mod match_events;

@@ -5,9 +5,11 @@ use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::data::Games;
+use super::detour::Detours;
 use super::exam::{Exam, Losses};
 use super::model::{BATCH, Model};
 use super::sample::{Sample, Teacher};
+use crate::engine::Engine;
 use crate::eval::features::Features;
 use crate::eval::weights::Weights;
 use crate::rules::Variant;
@@ -33,6 +35,8 @@ pub enum Progress {
         number: u32,
         positions: u64,
         losses: Losses,
+        /// On the targets of detours, if there are any.
+        detour_loss: Option<f64>,
     },
 }
 
@@ -42,6 +46,8 @@ pub struct Course<'a> {
     /// File and number of each game to train on.
     lessons: Vec<(u32, u32)>,
     exam: Exam,
+    /// One for each file, or none at all.
+    detours: Vec<Detours<'a>>,
 }
 
 impl<'a> Course<'a> {
@@ -67,7 +73,34 @@ impl<'a> Course<'a> {
             files,
             lessons,
             exam,
+            detours: Vec::new(),
         }
+    }
+
+    /// Adds as many positions again, which the engines score. `progress` hears of so many more games.
+    pub fn add_detours(
+        &mut self,
+        engines: &mut [Engine],
+        depth: u32,
+        seed: u64,
+        mut progress: impl FnMut(u64),
+    ) {
+        self.detours = (self.files.iter())
+            .filter_map(|(games, _)| {
+                Detours::search(self.variant, games, seed, depth, engines, &mut progress)
+            })
+            .collect();
+    }
+
+    fn detour_exam(&self) -> Option<Exam> {
+        let (detours, (games, _)) = self.detours.last().zip(self.files.last())?;
+        let mut exam = Exam::default();
+        for number in (0..games.count()).step_by(HELD_OUT) {
+            if !exam.is_full() {
+                detours.label(number, |position, target| exam.add(position, target));
+            }
+        }
+        Some(exam)
     }
 
     pub fn games(&self) -> u64 {
@@ -87,6 +120,7 @@ impl<'a> Course<'a> {
             None => Model::random(self.variant, &mut random),
         };
         let features = Features::new(&self.variant.board);
+        let detour_exam = self.detour_exam();
         let planned = (self.games() * u64::from(settings.epochs)) as f32;
         let (mut pool, mut read, mut positions) = (Vec::with_capacity(POOL), 0, 0);
         for number in 0..=settings.epochs {
@@ -95,10 +129,15 @@ impl<'a> Course<'a> {
             while lessons.peek().is_some() {
                 let mut games = 0;
                 while let Some(&(file, game)) = lessons.next_if(|_| pool.len() < POOL) {
-                    let (file, teacher) = self.files[file as usize];
-                    teacher.label(&file.episode(game as usize), |position, target| {
+                    let (file, game) = (file as usize, game as usize);
+                    let mut teach = |position: &_, target| {
                         pool.extend(Sample::new(&features, position, target));
-                    });
+                    };
+                    let (played, teacher) = self.files[file];
+                    teacher.label(&played.episode(game), &mut teach);
+                    if let Some(detours) = self.detours.get(file) {
+                        detours.label(game, teach);
+                    }
                     games += 1;
                 }
                 pool.shuffle(&mut random);
@@ -111,10 +150,14 @@ impl<'a> Course<'a> {
                 pool.clear();
                 progress(Progress::Games(games))?;
             }
+            let weights = model.weights(Exam::SCALE);
             progress(Progress::Epoch {
                 number,
                 positions: std::mem::take(&mut positions),
-                losses: self.exam.losses(&model.weights(Exam::SCALE)),
+                losses: self.exam.losses(&weights),
+                detour_loss: detour_exam
+                    .as_ref()
+                    .map(|exam| exam.losses(&weights).target),
             })?;
         }
         let mut weights = model.weights(self.exam.scale(&model.weights(Exam::SCALE)));

@@ -2,12 +2,15 @@
 
 mod book;
 mod data;
+mod detour;
 mod episode;
 mod exam;
 mod fit;
 mod model;
+mod row;
 mod sample;
 mod selfplay;
+mod whitening;
 
 pub use book::grow_book;
 pub use data::{GameLog, Games, Origin};

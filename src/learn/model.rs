@@ -1,13 +1,15 @@
 //! The network in floating point, and one step of gradient descent on it.
 //!
-//! Common rows learn by Adam, a batch at a time. Rare rows take a plain small step for each sample, which
+//! Common rows learn by Adam, a batch at a time. Rare rows take a small step for each sample, which
 //! leaves a pattern that has seldom been seen close to the sum of its halves.
 
 use std::array::from_fn;
 
 use rand::RngExt;
 
+use super::row::Row;
 use super::sample::{MARGIN_SPREAD, Sample, View, sigmoid};
+use super::whitening::Whitening;
 use crate::cpu::{Cpu, Modern, Portable, prefetch};
 use crate::eval::chances::Curve;
 use crate::eval::features::{HALF_PATTERNS, PATTERNS, WINDOWS, phases};
@@ -18,69 +20,14 @@ pub const BATCH: usize = 1024;
 const COMMON_RATE: f32 = 0.008;
 const COMMON_DECAY: f32 = 0.02;
 /// How far one sample moves the output through one rare row, as a share of its error.
-const RARE_RATE: f32 = 0.012;
+const RARE_RATE: f32 = 0.04;
+/// One sample in so many shows the whitening which way the slopes lie.
+const NOTED: usize = 32;
 const MARGIN_WEIGHT: f32 = 0.2;
 /// What Adam keeps of its means of the gradient and of its square.
 const MEMORY: (f32, f32) = (0.9, 0.995);
 /// Adam's epsilon. It is large, so that a row that few samples touch moves little.
 const DAMPING: f32 = 0.05;
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Row([f32; WIDTH]);
-
-impl Row {
-    #[inline(always)]
-    fn add(&mut self, other: &Self, factor: f32) {
-        *self = self.with(other, |own, other| own + other * factor);
-    }
-
-    #[inline(always)]
-    fn with(mut self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
-        for at in 0..WIDTH {
-            self.0[at] = combine(self.0[at], other.0[at]);
-        }
-        self
-    }
-
-    /// Adds in eight lanes, which the compiler may not do unasked.
-    #[inline(always)]
-    fn dot(&self, other: &Self) -> f32 {
-        let mut lanes = [0.0; 8];
-        for part in self
-            .with(other, |own, other| own * other)
-            .0
-            .as_chunks::<8>()
-            .0
-        {
-            for (lane, product) in lanes.iter_mut().zip(part) {
-                *lane += product;
-            }
-        }
-        lanes.iter().sum()
-    }
-
-    #[inline(always)]
-    fn swapped(&self) -> Self {
-        let mut swapped = *self;
-        let (first, second) = swapped.0.split_at_mut(WIDTH / 2);
-        first.swap_with_slice(second);
-        swapped
-    }
-
-    #[inline(always)]
-    fn where_positive(self, gate: &Self) -> Self {
-        self.with(gate, |own, gate| if gate > 0.0 { own } else { 0.0 })
-    }
-
-    #[inline(always)]
-    fn through(&self, matrix: &[Self], mut start: Self) -> Self {
-        for (row, &factor) in matrix.iter().zip(&self.0) {
-            start.add(row, factor);
-        }
-        start
-    }
-}
 
 pub struct Model {
     variant: &'static Variant,
@@ -90,7 +37,8 @@ pub struct Model {
     /// Adam's means, for each common row.
     means: Vec<(Row, Row)>,
     steps: i32,
-    /// The mean squared length of the output's slope in the sum, by which the rare rows' steps are divided.
+    whitening: Whitening,
+    /// How far a whole step of a rare row moves the output, on average.
     steepness: f32,
 }
 
@@ -104,6 +52,7 @@ impl Model {
             gradient: vec![Row::default(); common],
             means: vec![Default::default(); common],
             steps: 0,
+            whitening: Whitening::default(),
             steepness: f32::INFINITY,
         }
     }
@@ -178,17 +127,22 @@ impl Model {
                             prefetch(&self.rare[row].0[WIDTH - 1]);
                         }
                     }
-                    steepness += self.descend(sample, &transposed, rare_step);
+                    let (slope, moved) = self.descend(sample, &transposed, rare_step);
+                    steepness += moved;
+                    if index % NOTED == 0 {
+                        self.whitening.note(&slope);
+                    }
                 }
-                self.steepness = (steepness / batch.len() as f32).max(1.0);
+                self.steepness = (steepness / batch.len() as f32).max(0.2);
+                self.whitening.update();
                 self.adam(COMMON_RATE * pace);
             },
         );
     }
 
-    /// Returns the squared length of the output's slope in the sum.
+    /// Returns the output's slope in the sum, and how far a whole step of a rare row moves the output.
     #[inline(always)]
-    fn descend(&mut self, sample: &Sample, transposed: &[Row], rare_step: f32) -> f32 {
+    fn descend(&mut self, sample: &Sample, transposed: &[Row], rare_step: f32) -> (Row, f32) {
         let (rows, gradient) = (&self.common, &mut self.gradient);
         let mut sum = Row::default();
         for view in sample.views.iter().rev() {
@@ -224,6 +178,7 @@ impl Model {
         }
         let mut slope = (hidden_slope.through(transposed, Row::default())).where_positive(&sum);
         slope.add(&direct, 1.0);
+        let mut step = self.whitening.apply(&slope);
         for view in &sample.views {
             each_common_row(
                 view,
@@ -231,11 +186,11 @@ impl Model {
                 |row| gradient[row].add(&slope, error),
             );
             for &row in &rare_rows(view) {
-                self.rare[row].add(&slope, -error * rare_step);
+                self.rare[row].add(&step, -error * rare_step);
             }
-            slope = slope.swapped();
+            (slope, step) = (slope.swapped(), step.swapped());
         }
-        slope.dot(&slope)
+        (slope, slope.dot(&step))
     }
 
     #[inline(always)]

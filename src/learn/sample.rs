@@ -33,6 +33,17 @@ pub struct Target {
     pub result: Option<f32>,
 }
 
+impl Target {
+    /// For a position of which nothing is known but a search's score.
+    pub fn of_search(log_odds: f32) -> Self {
+        Self {
+            expected: sigmoid(log_odds),
+            margin: sigmoid(log_odds / MARGIN_SPREAD),
+            result: None,
+        }
+    }
+}
+
 /// The rows that one side selects.
 #[derive(Clone, Copy)]
 pub struct View {
@@ -141,16 +152,16 @@ impl Teacher {
                 Color::White => value,
                 Color::Black => 1.0 - value,
             };
-            let log_odds = score as f32 * self.log_odds;
+            let searched = Target::of_search(score as f32 * self.log_odds);
             let later = if ply.strays { 0.0 } else { self.lambda };
-            let expected = (1.0 - later) * sigmoid(log_odds) + later * turned(for_white);
+            let expected = (1.0 - later) * searched.expected + later * turned(for_white);
             for_white = turned(expected);
             has_strayed |= ply.strays;
             if *is_quiet {
                 let target = Target {
                     expected,
-                    margin: sigmoid(log_odds / MARGIN_SPREAD),
                     result: (!has_strayed).then(|| result_for(position.turn, episode)),
+                    ..searched
                 };
                 teach(position, target);
             }

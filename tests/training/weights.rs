@@ -27,13 +27,31 @@ fn a_fit_learns_and_can_be_repeated() {
 }
 
 #[test]
+fn detours_teach_what_the_games_do_not_whatever_the_jobs() {
+    let desk = Desk::new();
+    desk.play("--games 600 --out games").json();
+    let first = desk.fit("games --from none --out start");
+    assert!(first[0]["detour_loss"].is_null());
+    let fit = |options: &str| desk.fit(&format!("games --from start --epochs 1 {options}"));
+    let (without, with) = (
+        fit("--detour-depth 0 --out plain"),
+        fit("--jobs 1 --out one"),
+    );
+    let number = |epoch: &serde_json::Value, key: &str| epoch[key].as_f64().unwrap();
+    assert!(number(&with[1], "positions") > 1.5 * number(&without[1], "positions"));
+    assert!(number(&with[1], "detour_loss") < number(&with[0], "detour_loss"));
+    fit("--jobs 3 --out three");
+    assert!(desk.read("one") == desk.read("three"));
+}
+
+#[test]
 fn every_variant_trains_and_plays_alike_on_both_processor_paths() {
     let desk = Desk::new();
     let (_, parameters) = Daemon::start().handshake();
     for variant in parameters[0]["values"].split(' ') {
         let options = format!("--variant {variant} --games 100 --nodes 1 --out {variant}");
         desk.run(&format!("train play {options}")).lines();
-        desk.fit(&format!("{variant} --from none --epochs 1 --out new"));
+        desk.fit(&format!("{variant} --detour-depth 1 --epochs 1 --out new"));
         let bench = |weights: &str, cpu: &str| {
             let words = format!("bench --depth 4 --variant {variant} --weights {weights}");
             let process = Process::start(desk.command(&words).env("DAMKA_CPU", cpu));

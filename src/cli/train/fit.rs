@@ -8,8 +8,10 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use serde_json::json;
 
+use super::crew::Crew;
+use crate::cli::limits::within;
 use crate::cli::match_progress::progress_bar;
-use crate::engine::Evaluation;
+use crate::engine::{Evaluation, GREATEST_DEPTH};
 use crate::eval::weights::Weights;
 use crate::header::BadFile;
 use crate::learn::{Course, Games, Progress, Settings};
@@ -39,7 +41,12 @@ pub struct Arguments {
     /// 0 learns the search's scores, 1 the games' results
     #[arg(long, value_name = "X", default_value_t = 0.7, value_parser = up_to::<1>)]
     lambda: f32,
-    /// Chooses the order of the games, and the first weights under --from none
+    /// How deeply the starting weights search each detour from the games; 0 leaves detours out
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = within(0..=GREATEST_DEPTH))]
+    detour_depth: u32,
+    #[command(flatten)]
+    crew: Crew,
+    /// Chooses the detours, the order of the games, and the first weights under --from none
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Print a JSON object for each epoch
@@ -74,12 +81,18 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
         old.is_empty() || !matches!(Weights::read(&old), Err(BadFile::Foreign(_))),
         "{name} holds something other than weights; choose another file"
     );
-    let course = Course::new(variant, &files, arguments.lambda);
+    let mut engines = arguments.crew.engines(variant, &arguments.from)?;
+    let mut course = Course::new(variant, &files, arguments.lambda);
     ensure!(course.games() > 0, "the files hold no games");
     // Made first, so that a wrong folder is found before the work and not after it.
     let unfinished = format!("{name}.part");
     File::create(&unfinished).with_context(|| format!("cannot write {name}"))?;
 
+    if let depth @ 1.. = arguments.detour_depth {
+        let bar = progress_bar(Some(files.iter().map(|it| it.count() as u64).sum()), 0)?;
+        course.add_detours(&mut engines, depth, arguments.seed, |games| bar.inc(games));
+        bar.finish_and_clear();
+    }
     let settings = Settings {
         epochs: arguments.epochs,
         rate: arguments.rate,
@@ -95,13 +108,15 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
             number,
             positions,
             losses,
+            detour_loss,
         } => {
             let (target, result) = (losses.target, losses.result);
             let time = started.elapsed().as_secs_f64();
             let text = if arguments.json {
-                json!({ "epoch": number, "positions": positions, "target_loss": target, "result_loss": result, "time": time }).to_string()
+                json!({ "epoch": number, "positions": positions, "target_loss": target, "result_loss": result, "detour_loss": detour_loss, "time": time }).to_string()
             } else {
-                format!("Epoch {number}: {positions} positions, {time:.0} s. Held-out loss {target:.5} on targets, {result:.5} on results")
+                let detours = detour_loss.map_or(String::new(), |loss| format!(", {loss:.5} on detours"));
+                format!("Epoch {number}: {positions} positions, {time:.0} s. Held-out loss {target:.5} on targets, {result:.5} on results{detours}")
             };
             bar.suspend(|| writeln!(io::stdout(), "{text}"))
         }

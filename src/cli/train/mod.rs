@@ -1,6 +1,7 @@
 //! `damka train`
 
 mod book;
+mod crew;
 mod fit;
 mod play;
 

@@ -1,18 +1,14 @@
 //! `damka train play`
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::thread;
 use std::time::Instant;
 
 use serde_json::json;
 
-use crate::cli::endgames::Folder;
+use super::crew::Crew;
 use crate::cli::match_progress::progress_bar;
 use crate::cli::tables::print;
 use crate::cli::weights::WeightsOption;
-use crate::engine::{Engine, TABLE_SIZES};
 use crate::learn::{GameLog, Origin, fill};
 use crate::rules::Variant;
 
@@ -34,14 +30,8 @@ pub struct Arguments {
     seed: u32,
     #[command(flatten)]
     weights: WeightsOption,
-    /// Use endgame tables of up to N pieces, which must be there
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    bb_size: u32,
     #[command(flatten)]
-    folder: Folder,
-    /// Games at once [default: the number of cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    crew: Crew,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -49,25 +39,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
     let evaluation = arguments.weights.require(variant)?;
-    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let endgames = Arc::new(
-        arguments
-            .folder
-            .require_pieces(variant, arguments.bb_size)?,
-    );
-    let mut engines = Vec::new();
-    for _ in 0..arguments.jobs.map_or(cores, usize::from) {
-        let mut engine = Engine::new(*TABLE_SIZES.start())?;
-        engine.set_evaluation(evaluation.clone());
-        engine.set_endgames(endgames.clone());
-        engine.set_endgame_pieces(arguments.bb_size);
-        engines.push(engine);
-    }
+    let mut engines = arguments.crew.engines(variant, &evaluation)?;
     let origin = Origin {
         variant: variant.name.to_owned(),
         seed: arguments.seed.into(),
         nodes: arguments.nodes,
-        tables: arguments.bb_size,
+        tables: arguments.crew.bb_size,
         weights: evaluation.fingerprint(variant),
     };
     let mut log = GameLog::open(&arguments.out, &origin)?;

@@ -1,0 +1,42 @@
+//! The engines that search for `train play` and `train fit`.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::thread;
+
+use crate::cli::endgames::Folder;
+use crate::engine::{Engine, Evaluation, TABLE_SIZES};
+use crate::rules::Variant;
+
+#[derive(clap::Args)]
+pub struct Crew {
+    /// Use endgame tables of up to N pieces, which must be there
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub bb_size: u32,
+    #[command(flatten)]
+    folder: Folder,
+    /// Searches at once [default: the number of cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl Crew {
+    pub fn engines(
+        &self,
+        variant: &'static Variant,
+        evaluation: &Evaluation,
+    ) -> anyhow::Result<Vec<Engine>> {
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let endgames = Arc::new(self.folder.require_pieces(variant, self.bb_size)?);
+        let engine = |_| {
+            let mut engine = Engine::new(*TABLE_SIZES.start())?;
+            engine.set_evaluation(evaluation.clone());
+            engine.set_endgames(endgames.clone());
+            engine.set_endgame_pieces(self.bb_size);
+            Ok(engine)
+        };
+        (0..self.jobs.map_or(cores, usize::from))
+            .map(engine)
+            .collect()
+    }
+}

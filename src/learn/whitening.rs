@@ -1,0 +1,88 @@
+//! Evens out the directions in which the rare rows learn.
+//!
+//! The output's slope in the sum points much the same way in most positions. Plain steps along it would
+//! teach a pattern its worth quickly, and how it bears on other patterns hardly at all.
+
+use std::array::from_fn;
+
+use super::row::Row;
+use crate::eval::weights::WIDTH;
+
+/// A direction that held all of the slopes would be damped by this much.
+const STRENGTH: f32 = 30.0;
+/// What is kept of earlier slopes at each update.
+const MEMORY: f32 = 0.98;
+
+pub struct Whitening {
+    /// The sum of the outer products of the slopes noted.
+    spread: [Row; WIDTH],
+    matrix: [Row; WIDTH],
+}
+
+impl Default for Whitening {
+    fn default() -> Self {
+        Self {
+            spread: [Row::default(); WIDTH],
+            matrix: identity(),
+        }
+    }
+}
+
+impl Whitening {
+    /// Both views count, so that whitening and swapping the halves can be done in either order.
+    #[inline(always)]
+    pub fn note(&mut self, slope: &Row) {
+        for slope in [slope, &slope.swapped()] {
+            for (row, &factor) in self.spread.iter_mut().zip(&slope.0) {
+                row.add(slope, factor);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, slope: &Row) -> Row {
+        slope.through(&self.matrix, Row::default())
+    }
+
+    /// Inverts the spread plus the identity by elimination, which needs no pivoting for such a matrix.
+    #[inline(always)]
+    pub fn update(&mut self) {
+        let trace: f32 = (0..WIDTH).map(|at| self.spread[at].0[at]).sum();
+        let (mut left, right) = (identity(), &mut self.matrix);
+        *right = left;
+        for (row, spread) in left.iter_mut().zip(&mut self.spread) {
+            row.add(spread, STRENGTH / trace.max(1e-6));
+            *spread = spread.times(MEMORY);
+        }
+        for pivot in 0..WIDTH {
+            let factor = 1.0 / left[pivot].0[pivot];
+            let pivots = (left[pivot].times(factor), right[pivot].times(factor));
+            for row in 0..WIDTH {
+                let factor = -left[row].0[pivot];
+                left[row].add(&pivots.0, factor);
+                right[row].add(&pivots.1, factor);
+            }
+            (left[pivot], right[pivot]) = pivots;
+        }
+    }
+}
+
+fn identity() -> [Row; WIDTH] {
+    from_fn(|row| Row(from_fn(|column| f32::from(row == column))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_direction_of_the_slopes_is_damped() {
+        let (usual, across) = (Row([1.0; WIDTH]), Row(from_fn(|at| [1.0, -1.0][at % 2])));
+        let mut whitening = Whitening::default();
+        whitening.note(&usual);
+        whitening.update();
+        let kept = |row: &Row| whitening.apply(row).dot(row) / row.dot(row);
+        assert!((kept(&usual) * (1.0 + STRENGTH) - 1.0).abs() < 1e-3);
+        assert!((kept(&across) - 1.0).abs() < 1e-3);
+    }
+}
