@@ -23,7 +23,7 @@ pub use bench::{BENCH_DEPTH, bench_games};
 pub use skill::{FULL_SKILL, SKILLS};
 
 use crate::book::Repertoire;
-use crate::endgame::{Endgames, MOST_PIECES};
+use crate::endgame::{Endgames, MOST_PIECES, Material, Outcome};
 use crate::eval::chances::fullness;
 use crate::game::Game;
 use crate::rules::{Job, Rules, Variant, dispatch};
@@ -263,11 +263,23 @@ impl Engine {
             Some(Some(_)) => Chances::LOST,
             None if is_decided(score) && score > 0 => Chances::WON,
             None if is_decided(score) => Chances::LOST,
+            None if score == 0 && self.is_drawn_by_tables(game) => Chances::DRAWN,
             None => {
                 let curve = self.evaluation.network(variant).map(|it| it.curve);
                 (curve.unwrap_or_default()).chances(score, fullness(variant, position))
             }
         }
+    }
+
+    fn is_drawn_by_tables(&self, game: &Game) -> bool {
+        let position = game.position();
+        let is_allowed = Material::of(position).pieces() <= self.endgame_pieces;
+        let verdict = (self.endgames.as_ref().filter(|_| is_allowed)).and_then(|endgames| {
+            endgames
+                .shelf(game.variant())
+                .judge(position, game.counts())
+        });
+        verdict.is_some_and(|verdict| verdict.under_rules() == Some(Outcome::Draw))
     }
 
     /// The best line at a fixed depth, for callers that need no progress and no control.

@@ -46,8 +46,10 @@ impl Default for Curve {
 
 impl Curve {
     pub fn chances(&self, score: Score, fullness: f64) -> Chances {
+        // Draws grow likelier only slowly with the first exchanges.
+        let lateness = (1.0 - fullness) * (1.0 - fullness);
         let blend = |[empty, full]: [u16; 2]| {
-            f64::from(empty) * (1.0 - fullness) + f64::from(full) * fullness
+            f64::from(empty) * lateness + f64::from(full) * (1.0 - lateness)
         };
         let (lead, spread) = (blend(self.lead), blend(self.spread).max(1.0));
         let winning = |score: Score| 1.0 / (1.0 + libm::exp((lead - f64::from(score)) / spread));

@@ -1,5 +1,6 @@
 //! Positions that training never sees, put to the rounded network that the engine will run.
 
+use super::calibration::{Case, likeliest_curve};
 use super::sample::{Target, sigmoid};
 use crate::cpu::Portable;
 use crate::eval::Network;
@@ -10,8 +11,6 @@ use crate::rules::Bits;
 
 const MOST_POSITIONS: usize = 200_000;
 const CURVE_POSITIONS: usize = 50_000;
-/// Bounds a curve where every game is drawn.
-const LARGEST_LEAD: u16 = 1000;
 /// Where a man is worth little or nothing, as in losing draughts, the greatest scale holds.
 const SCALES: (f64, f64) = (20.0, 100.0);
 
@@ -73,38 +72,17 @@ impl Exam {
         (100.0 / gain.get().abs()).clamp(SCALES.0, SCALES.1).round() as u16
     }
 
-    /// The curve under which the games' results are likeliest, found one number at a time.
     pub fn curve(&self, weights: &Weights) -> Curve {
         let network = Network::new(weights);
         let spaced = self.0.iter().step_by(1 + self.0.len() / CURVE_POSITIONS);
-        let cases: Vec<_> = spaced
-            .filter_map(|(position, target)| {
-                let score = network.evaluate(Portable, position);
-                Some((score, fullness(weights.variant, position), target.result?))
+        let cases = spaced.filter_map(|(position, target)| {
+            Some(Case {
+                score: network.evaluate(Portable, position),
+                fullness: fullness(weights.variant, position),
+                result: target.result?,
             })
-            .collect();
-        let loss = |curve: &Curve| -> f64 {
-            let surprise = |&(score, fullness, result): &(_, _, f32)| {
-                let it = curve.chances(score, fullness);
-                -libm::log([it.loss, it.draw, it.win][(2.0 * result) as usize].max(1e-6))
-            };
-            cases.iter().map(surprise).sum()
-        };
-        let mut best = (Curve::default(), loss(&Curve::default()));
-        for stride in [32, 32, 16, 16, 8, 8, 4, 4, 2, 2, 1, 1] {
-            for (index, step) in (0..4).flat_map(|index| [(index, stride), (index, -stride)]) {
-                loop {
-                    let mut curve = best.0;
-                    let number = &mut [&mut curve.lead, &mut curve.spread][index / 2][index % 2];
-                    *number = number.saturating_add_signed(step).min(LARGEST_LEAD);
-                    match loss(&curve) {
-                        loss if loss < best.1 => best = (curve, loss),
-                        _ => break,
-                    }
-                }
-            }
-        }
-        best.0
+        });
+        likeliest_curve(&cases.collect::<Vec<_>>(), weights.scale)
     }
 }
 

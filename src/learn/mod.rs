@@ -1,6 +1,7 @@
 //! Learning the evaluation from the engine's own games, and books from its searches. `docs/training.md` describes the method.
 
 mod book;
+mod calibration;
 mod data;
 mod detour;
 mod episode;

@@ -117,3 +117,10 @@ fn a_spoilt_win_below_the_root_is_scored_as_a_draw() {
     assert!(daemon.analyse("depth=3").score().abs() < 0.1);
     daemon.quit();
 }
+
+#[test]
+fn a_draw_in_the_tables_leaves_no_chance_of_a_win() {
+    let tables = Tables::built("russian", 3);
+    let found = tables.run("analyse W:WKc1,Ke1:BKh8 --depth 3 --json");
+    assert_eq!(found.json()["chances"]["draw"], 1.0);
+}
