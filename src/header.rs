@@ -1,5 +1,9 @@
 //! The line of JSON that opens files of games, weights and books. It names the format and its version.
 
+use std::fs::{File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -48,4 +52,20 @@ impl Format {
         let description = serde_json::from_value(fields).or(Err(BadFile::Damaged))?;
         Ok((description, &bytes[line.len()..]))
     }
+}
+
+/// Opens a file for adding to it, and gives what it holds. A new or empty one gets `first_line`.
+pub fn reopen(path: &Path, first_line: Vec<u8>) -> io::Result<(File, Vec<u8>)> {
+    let mut options = File::options();
+    let mut file = options.read(true).write(true).create(true).open(path)?;
+    file.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => io::Error::other("another damka is writing to it"),
+        TryLockError::Error(error) => error,
+    })?;
+    let mut bytes = Vec::new();
+    if file.read_to_end(&mut bytes)? == 0 {
+        bytes = first_line;
+        file.write_all(&bytes)?;
+    }
+    Ok((file, bytes))
 }

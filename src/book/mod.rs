@@ -71,7 +71,8 @@ impl Repertoire {
         let read = || -> Result<_, Box<dyn std::error::Error>> {
             Ok((path.to_owned(), Book::read(&fs::read(path)?)?))
         };
-        let own = (!["", NO_PATH].contains(&path)).then(read).transpose();
+        let is_own = !path.is_empty() && !path.eq_ignore_ascii_case(NO_PATH);
+        let own = is_own.then(read).transpose();
         self.own = own.map_err(|cause| format!("cannot use the book {path}: {cause}"))?;
         Ok(())
     }

@@ -12,8 +12,8 @@ use clap::value_parser;
 use damka_protocol::{Color, GameResult, parse_moves};
 use serde_json::json;
 
-use super::limits::within;
 use super::endgames::Folder;
+use super::limits::within;
 use super::match_summary::note;
 use super::openings::Choice;
 use super::weights::WeightsOption;

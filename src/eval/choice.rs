@@ -93,6 +93,19 @@ impl Evaluation {
         }
     }
 
+    /// Makes a relative's file, which must be for the same board, serve this variant.
+    pub fn adopted_by(&self, variant: &'static Variant) -> Self {
+        let Self::Own(own) = self else {
+            return self.clone();
+        };
+        Self::Own(Arc::new(OwnWeights {
+            path: own.path.clone(),
+            variant,
+            bytes: own.bytes.clone(),
+            network: Network::new(&unpacked(&own.bytes)),
+        }))
+    }
+
     /// The same for the same weights, wherever they are kept.
     pub fn fingerprint(&self, variant: &Variant) -> String {
         let checksum = self.bytes(variant).map(crc32fast::hash);

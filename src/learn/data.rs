@@ -2,14 +2,14 @@
 //!
 //! Batches are only ever added, so an unfinished last one is the only damage that a kill can leave.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Seek, Write};
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::episode::Episode;
-use crate::header::{BadFile, Format};
+use crate::header::{BadFile, Format, reopen};
 
 const FORMAT: Format = Format {
     key: "damka-games",
@@ -47,8 +47,6 @@ enum Problem {
     Damaged(usize),
     #[error("it holds other games: {0}")]
     OtherOrigin(String),
-    #[error("another damka is writing to it")]
-    Busy,
 }
 
 /// The whole batches of a file, which may still be growing.
@@ -121,17 +119,7 @@ impl GameLog {
     }
 
     fn resume(path: &Path, origin: &Origin) -> Result<Self, Problem> {
-        let mut options = File::options();
-        let mut file = options.read(true).write(true).create(true).open(path)?;
-        file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Problem::Busy,
-            TryLockError::Error(error) => error.into(),
-        })?;
-        let mut bytes = Vec::new();
-        if file.read_to_end(&mut bytes)? == 0 {
-            bytes = FORMAT.line(origin);
-            file.write_all(&bytes)?;
-        }
+        let (mut file, bytes) = reopen(path, FORMAT.line(origin))?;
         let found = Games::parse(bytes)?;
         if found.origin != *origin {
             let described = serde_json::to_string(&found.origin).map_err(io::Error::from)?;

@@ -45,6 +45,22 @@ fn detours_teach_what_the_games_do_not_whatever_the_jobs() {
 }
 
 #[test]
+fn a_relatives_weights_score_the_detours_themselves() {
+    let desk = Desk::new();
+    desk.run("train play --variant russian --games 100 --nodes 1 --out games")
+        .lines();
+    let english = desk.read("old.weights");
+    let name = english.windows(7).position(|it| it == b"english").unwrap();
+    desk.write(
+        "renamed",
+        [&english[..name], b"russian", &english[name + 7..]].concat(),
+    );
+    desk.fit("games --from old.weights --epochs 1 --out a");
+    desk.fit("games --from renamed --epochs 1 --out b");
+    assert!(desk.read("a") == desk.read("b"));
+}
+
+#[test]
 fn every_variant_trains_and_plays_alike_on_both_processor_paths() {
     let desk = Desk::new();
     let (_, parameters) = Daemon::start().handshake();
@@ -80,10 +96,13 @@ fn a_fit_refuses_what_does_not_belong_together() {
     let desk = Desk::new();
     let words = "train play --games 100 --nodes 1 --out big";
     desk.run(words).lines();
+    desk.write("cut", &desk.read("big")[..200]);
     for (options, cause) in [
         ("old.games big --out new", "big holds international games"),
         ("big --from old.weights --out new", "another board"),
         ("big --out old.games", "other than weights"),
+        ("big --out .", "is a folder"),
+        ("big cut --out new", "cut holds no games"),
         ("big --out nowhere/new", "cannot write nowhere/new"),
     ] {
         let message = desk.run(&format!("train fit {options}")).failure(1);

@@ -1,7 +1,7 @@
 //! `damka train book`
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{Seek, SeekFrom};
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
@@ -13,6 +13,7 @@ use crate::cli::pdn::tell;
 use crate::cli::tables::print;
 use crate::cli::weights::WeightsOption;
 use crate::engine::{DEFAULT_TABLE_SIZE, Engine};
+use crate::header::reopen;
 use crate::learn::grow_book;
 use crate::rules::Variant;
 
@@ -59,18 +60,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
 
 /// Starts the file, or goes on with it if it has the same origin. An unfinished last line is dropped.
 fn resume(arguments: &Arguments, origin: &Origin) -> anyhow::Result<(Book, File)> {
-    let mut options = File::options();
-    let mut file = options
-        .read(true)
-        .append(true)
-        .create(true)
-        .open(&arguments.out)?;
-    file.try_lock().context("another damka is writing to it")?;
-    let mut bytes = Vec::new();
-    if file.read_to_end(&mut bytes)? == 0 {
-        bytes = origin.line();
-        file.write_all(&bytes)?;
-    }
+    let (mut file, bytes) = reopen(&arguments.out, origin.line())?;
     let whole = bytes.iter().rposition(|&byte| byte == b'\n');
     let whole = whole.map_or(0, |last| last + 1);
     let known = Book::read(&bytes[..whole])?;
@@ -83,5 +73,6 @@ fn resume(arguments: &Arguments, origin: &Origin) -> anyhow::Result<(Book, File)
         ));
     }
     file.set_len(whole as u64)?;
+    file.seek(SeekFrom::End(0))?;
     Ok((known, file))
 }

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use std::thread;
 
 use crate::cli::endgames::Folder;
+use crate::cli::limits::within;
+use crate::endgame::MOST_PIECES;
 use crate::engine::{Engine, Evaluation, TABLE_SIZES};
 use crate::rules::Variant;
 
 #[derive(clap::Args)]
 pub struct Crew {
     /// Use endgame tables of up to N pieces, which must be there
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = within(0..=MOST_PIECES))]
     pub bb_size: u32,
     #[command(flatten)]
     folder: Folder,

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::crew::Crew;
 use crate::cli::limits::within;
 use crate::cli::match_progress::progress_bar;
+use crate::cli::pdn::tell;
 use crate::engine::{Evaluation, GREATEST_DEPTH};
 use crate::eval::weights::Weights;
 use crate::header::BadFile;
@@ -65,9 +66,15 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
     let files = arguments.files.iter().map(|path| Games::read(path));
     let files = files.collect::<Result<Vec<_>, _>>()?;
     let variant = variant.map_or_else(|| Variant::named(&files[0].origin.variant), Ok)?;
-    for (games, path) in files.iter().zip(&arguments.files) {
+    for (place, (games, path)) in files.iter().zip(&arguments.files).enumerate() {
         let (found, path, wanted) = (&games.origin.variant, path.display(), variant.name);
         ensure!(found == wanted, "{path} holds {found} games, not {wanted}");
+        ensure!(games.count() > 0, "{path} holds no games");
+        if files[..place].iter().any(|it| it.origin == games.origin) {
+            tell(format!(
+                "note: {path} has the seed and settings of an earlier file, so its games count twice"
+            ));
+        }
     }
     let start = arguments.from.weights(variant);
     if let Some(other) = start.as_ref().map(|weights| weights.variant) {
@@ -76,17 +83,18 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
         ensure!(fits, "{path} is for {name}, which has another board");
     }
     let (out, name) = (&arguments.out, arguments.out.display());
+    ensure!(!out.is_dir(), "{name} is a folder; name a file");
     let old = fs::read(out).unwrap_or_default();
     ensure!(
         old.is_empty() || !matches!(Weights::read(&old), Err(BadFile::Foreign(_))),
         "{name} holds something other than weights; choose another file"
     );
-    let mut engines = arguments.crew.engines(variant, &arguments.from)?;
+    let mut engines = (arguments.crew).engines(variant, &arguments.from.adopted_by(variant))?;
     let mut course = Course::new(variant, &files, arguments.lambda);
-    ensure!(course.games() > 0, "the files hold no games");
-    // Made first, so that a wrong folder is found before the work and not after it.
+    // Tried first, so that a wrong folder is found before the work and not after it.
     let unfinished = format!("{name}.part");
-    File::create(&unfinished).with_context(|| format!("cannot write {name}"))?;
+    (File::create(&unfinished).and_then(|_| fs::remove_file(&unfinished)))
+        .with_context(|| format!("cannot write {name}"))?;
 
     if let depth @ 1.. = arguments.detour_depth {
         let bar = progress_bar(Some(files.iter().map(|it| it.count() as u64).sum()), 0)?;
