@@ -252,6 +252,9 @@ def check_training(folder: Path) -> None:
     first, again = (run(folder, *command, "--variant=italian") for _ in range(2))
     assert "Added 100" in first.stdout and first.stdout.endswith("dropped\n"), first
     assert again.stdout == first.stdout.splitlines(keepends=True)[-1], again
+    assert "No generation passed" in again.stderr, again
+    other = run(folder, *command, "--variant=russian")
+    assert other.returncode == 1 and "--variant italian" in other.stderr, other
 
 
 def name_of(process: Any) -> str:

@@ -20,6 +20,9 @@ SCRIPTS = Path(__file__).resolve().parent
 PART = 5000
 # Leaves each generation room for seeds of its own.
 SEEDS = 1000
+LARGEST_SEED = 1_000_000
+# These decide what the files of a folder mean, so they stay the same from run to run.
+FIXED = ("variant", "start", "seed", "games", "nodes", "bb_size")
 
 
 def positive(text: str) -> int:
@@ -65,6 +68,8 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.games > PART * SEEDS:
         parser.error(f"a generation may have {PART * SEEDS} games")
+    if not 0 <= arguments.seed <= LARGEST_SEED:
+        parser.error(f"--seed must be from 0 to {LARGEST_SEED}")
     if not (program := shutil.which(arguments.damka)):
         parser.error(
             f"cannot find {arguments.damka}; install it, or name it with --damka"
@@ -84,23 +89,44 @@ class Training:
         if start in ("none", "built-in"):
             return start
         given, path = self.given, self.folder / "0.weights"
+        if (self.folder / "settings.json").exists():
+            return str(path)
         line, _, numbers = Path(start).read_bytes().partition(b"\n")
         named = f'"variant":{json.dumps(given.variant)}'.encode()
         line = re.sub(rb'"variant":"[^"]*"', lambda _: named, line)
-        path.write_bytes(line + b"\n" + numbers)
-        trial = [
-            "analyse",
-            "--depth=1",
-            f"--variant={given.variant}",
-            f"--weights={path}",
-        ]
-        if subprocess.run(
-            [given.damka, *trial], capture_output=True, check=False
-        ).returncode:
+        draft = path.with_suffix(".part")
+        draft.write_bytes(line + b"\n" + numbers)
+        if self.refuses(f"--weights={draft}"):
+            draft.unlink()
             sys.exit(
                 f"error: {start} holds no weights for the board of {given.variant}"
             )
-        return str(path)
+        return str(draft.replace(path))
+
+    def refuses(self, *options: str) -> bool:
+        """Whether damka cannot search the variant with these. It prints the cause."""
+        trial = ["analyse", "--depth=1", f"--variant={self.given.variant}", *options]
+        command = [self.given.damka, *trial]
+        return subprocess.call(command, stdout=subprocess.DEVNULL) != 0
+
+    def begin(self) -> str:
+        """Checks that the folder is new or has the same settings, and gives the first weights."""
+        if self.refuses():
+            sys.exit(1)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        record = self.folder / "settings.json"
+        settings = {"version": 1} | {key: vars(self.given)[key] for key in FIXED}
+        known = json.loads(record.read_text()) if record.exists() else settings
+        for key in FIXED:
+            if known[key] != settings[key]:
+                option = "from" if key == "start" else key.replace("_", "-")
+                sys.exit(
+                    f"error: {self.folder} was begun with --{option} {known[key]}; "
+                    "give the same, or start another folder"
+                )
+        start = self.adopted(self.given.start)
+        record.write_text(json.dumps(settings))
+        return start
 
     def play(self, number: int, weights: str) -> None:
         given, parts = self.given, []
@@ -182,9 +208,9 @@ class Training:
         return subprocess.check_output([*command, "--json"])
 
     def run(self) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        best = self.adopted(self.given.start)
-        for number in range(1, self.given.generations + 1):
+        best = start = self.begin()
+        judged = len(list(self.folder.glob("[0-9]*.json")))
+        for number in range(1, max(self.given.generations, judged) + 1):
             fitted, verdict = (
                 self.folder / f"{number}.{it}" for it in ("weights", "json")
             )
@@ -196,14 +222,15 @@ class Training:
                 verdict.write_bytes(self.test(number, str(fitted), best))
             result = json.loads(verdict.read_text())
             score = "+{wins} ={draws} -{losses}".format(**result["pairings"][0])
-            has_passed = result["sprt"]["verdict"] == "H1"
-            print(
-                f"{fitted} against {best}: {score}, {'kept' if has_passed else 'dropped'}",
-                flush=True,
+            fate = {"H1": "kept", "H0": "dropped"}.get(
+                result["sprt"]["verdict"], "undecided and dropped"
             )
-            if has_passed:
+            print(f"{fitted} against {best}: {score}, {fate}", flush=True)
+            if fate == "kept":
                 best = str(fitted)
-                shutil.copyfile(fitted, self.folder / "best.weights")
+                shutil.copyfile(best, self.folder / "best.weights")
+        if best == start:
+            print("No generation passed, so there is no best.weights", file=sys.stderr)
 
 
 if __name__ == "__main__":
