@@ -71,6 +71,6 @@ fn games_of_version_1_are_replayed_whole() {
 
 #[test]
 fn tables_that_are_not_there_are_refused_at_once() {
-    let message = Desk::new().play("--bb-size 1000 --out new").failure(1);
+    let message = Desk::new().play("--bb-size 5 --out new").failure(1);
     assert!(message.contains("lacks tables"), "{message}");
 }
