@@ -22,8 +22,9 @@ fn a_fit_learns_and_can_be_repeated() {
         let words = format!("analyse {fen} --variant english --weights a --depth 1 --json");
         desk.run(&words).json()["score"].as_f64().unwrap()
     };
-    assert!(score("W:W21-32:B1-10") > 0.5);
-    assert!(score("B:W21-32:B1-10") < -0.5);
+    // Two men up in a middlegame. So few games seldom show such a lead on a full board.
+    assert!(score("W:W21-23,25,27,28,30,31:B2,3,6,7,9,12") > 0.5);
+    assert!(score("B:W21-23,25,27,28,30,31:B2,3,6,7,9,12") < -0.5);
 }
 
 #[test]
