@@ -78,6 +78,31 @@ test("moves are clicked, keyed and typed, and a doubtful capture asks for its ro
   assert.deepEqual(await squaresOf(page, ".white"), ["14", "22"]);
 });
 
+test("the engine's move does not overtake a new game that is on its way", async (t) => {
+  const page = await board(t);
+  const catchers = new Map();
+  await page.route("**/api/*", (route) => {
+    const path = route.request().url().split("/").pop();
+    const caught = catchers.get(path);
+    return catchers.delete(path) ? caught(route) : route.continue();
+  });
+  const hold = (path) => new Promise((caught) => catchers.set(path, caught));
+  const searching = hold("search");
+  await click(page, 32, 28);
+  const search = await searching;
+  const describing = hold("game");
+  await page.click("#new");
+  await page.click("#new-form label:has-text('Both')");
+  await page.click("#new-form .primary");
+  const newGame = await describing;
+  await search.fulfill({ response: await search.fetch() });
+  // Longer than the page holds a move back.
+  await page.waitForTimeout(1000);
+  await newGame.continue();
+  await sees(page, "#top", /^Black$/);
+  assert.equal(await page.locator(".move").count(), 0);
+});
+
 test("a PDN file is opened, stepped through and analysed, and its text stays text", async (t) => {
   const page = await board(t);
   const markup = "<img src=x onerror=alert(1)>";

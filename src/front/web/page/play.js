@@ -29,6 +29,8 @@ let state = { sheet: blank(null), main: null, person: "white", analysing: false,
 let game;
 let thought = new AbortController();
 let changes = 0;
+/** @type {Promise<unknown>} Settles once the server has answered the latest change. */
+let answered = Promise.resolve();
 
 const board = new Board(part("board"));
 const viewer = new Viewer(part("viewer"), (ply) => show(ply, ply === viewer.cursor + 1 ? 0 : null), flip);
@@ -77,7 +79,9 @@ function mainLine() {
 async function change(wanted, ply = Infinity, from = null) {
   const turn = ++changes;
   const sheet = wanted.sheet ?? state.sheet;
-  const described = await describe(sheet);
+  const asked = describe(sheet);
+  answered = Promise.allSettled([asked]);
+  const described = await asked;
   if (turn !== changes) return;
   if (game?.line.variant === described.line.variant) {
     const scores = new Map(game.frames.map(({ fen, score }, at) => [at + fen, score]));
@@ -187,6 +191,8 @@ async function reply(signal) {
     search(game.line, { seconds: THINKING, skill: state.skill }, signal),
     board.settled().then(() => new Promise((done) => setTimeout(done, COURTESY))),
   ]);
+  // The move would otherwise overtake a change that the person has just asked for.
+  for (let seen = -1; seen !== changes; await answered) seen = changes;
   if (!report || signal.aborted) return;
   const from = viewer.cursor === viewer.last ? 0 : null;
   await change({ sheet: branch(viewer.last, report.lines[0].move.pdn) }, Infinity, from);
