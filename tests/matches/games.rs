@@ -16,7 +16,7 @@ fn a_gauntlet_with_odds_ends_in_a_crosstable() {
         "name=few",
         "nodes=20",
     ];
-    let output = arena.run(&engines, "--gauntlet --games 4 --depth 5 --jobs 1");
+    let output = arena.run(&engines, "--gauntlet --games 4 --depth 9 --jobs 1");
     let text = String::from_utf8_lossy(&output.stdout);
     assert!(
         text.starts_with("8 games") && !text.contains("slow against few"),
@@ -28,16 +28,11 @@ fn a_gauntlet_with_odds_ends_in_a_crosstable() {
         .unwrap();
     let cells: Vec<_> = leader.split_whitespace().collect();
     assert!(cells[2].starts_with('+') && cells[3].parse::<f64>().unwrap() > 0.0);
-    let points = |cell: usize, games: &str| -> f64 {
-        cells[cell].strip_suffix(games).unwrap().parse().unwrap()
-    };
-    assert_eq!(cells[5], "-");
-    assert_eq!(points(4, "/8"), points(6, "/4") + points(7, "/4"));
-    assert!(points(4, "/8") >= 6.0, "{leader}");
+    assert_eq!(cells[4..], ["8/8", "-", "4/4", "4/4"]);
 
     let heard = arena.read("heard");
     assert!(heard.contains("level depth=1\n") && heard.contains("level nodes=20\n"));
-    assert!(!heard.contains("depth=5"));
+    assert!(!heard.contains("depth=9"));
 }
 
 #[test]

@@ -68,7 +68,10 @@ fn every_variant_trains_and_plays_alike_on_both_processor_paths() {
     for variant in parameters[0]["values"].split(' ') {
         let options = format!("--variant {variant} --games 100 --nodes 1 --out {variant}");
         desk.run(&format!("train play {options}")).lines();
-        desk.fit(&format!("{variant} --detour-depth 1 --epochs 1 --out new"));
+        desk.fit(&format!("{variant} --from none --epochs 1 --out first"));
+        desk.fit(&format!(
+            "{variant} --from first --detour-depth 1 --epochs 1 --out new"
+        ));
         let bench = |weights: &str, cpu: &str| {
             let words = format!("bench --depth 4 --variant {variant} --weights {weights}");
             let process = Process::start(desk.command(&words).env("DAMKA_CPU", cpu));

@@ -6,14 +6,13 @@ use std::thread;
 
 use crate::cli::endgames::Folder;
 use crate::cli::limits::within;
-use crate::endgame::MOST_PIECES;
-use crate::engine::{Engine, Evaluation, TABLE_SIZES};
+use crate::engine::{ENDGAME_PIECES, Engine, Evaluation, TABLE_SIZES};
 use crate::rules::Variant;
 
 #[derive(clap::Args)]
 pub struct Crew {
     /// Use endgame tables of up to N pieces, which must be there
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = within(0..=MOST_PIECES))]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = within(ENDGAME_PIECES))]
     pub bb_size: u32,
     #[command(flatten)]
     folder: Folder,
