@@ -3,6 +3,7 @@
 pub mod chances;
 mod choice;
 pub mod features;
+mod finish;
 mod network;
 mod placement;
 mod terms;
@@ -24,25 +25,40 @@ pub type Score = i32;
 pub const LARGEST_EVALUATION: Score = 8000;
 
 /// Judges quiet positions of one variant.
-pub enum Evaluator<'a, B> {
-    Learned(&'a Network),
-    HandWritten(Box<HandWritten<B>>),
+pub struct Evaluator<'a, B> {
+    network: Option<&'a Network>,
+    /// There if the network is missing, or needs them to finish games.
+    terms: Option<Box<HandWritten<B>>>,
 }
 
 impl<'a, B: Bits> Evaluator<'a, B> {
     pub fn new(variant: &Variant, evaluation: &'a Evaluation) -> Self {
-        match evaluation.network(variant) {
-            Some(network) => Self::Learned(network),
-            None => Self::HandWritten(Box::new(HandWritten::new(variant))),
+        let network = evaluation.network(variant);
+        let needs_terms = network.is_none() || !variant.kings_fly;
+        Self {
+            network,
+            terms: needs_terms.then(|| Box::new(HandWritten::new(variant))),
         }
     }
 
     /// `rules` are those of the variant given to `new`.
     #[inline(always)]
     pub fn evaluate(&self, rules: impl Rules<Bits = B>, position: &Position<B>) -> Score {
-        let score = match self {
-            Self::Learned(network) => network.evaluate(rules, position),
-            Self::HandWritten(terms) => terms.evaluate_under(rules, position),
+        let variant = rules.variant();
+        let by_terms = || (self.terms.as_ref()).map_or(0, |it| it.evaluate_under(rules, position));
+        let score = match self.network {
+            Some(network) => {
+                let score = match finish::lead_in_kings(position) {
+                    Some(lead) if !variant.kings_fly => lead,
+                    _ => network.evaluate(rules, position),
+                };
+                if variant.kings_fly || score.abs() <= finish::CLEAR_LEAD {
+                    score
+                } else {
+                    finish::guided(&variant.board, position, score, by_terms())
+                }
+            }
+            None => by_terms(),
         };
         score.clamp(-LARGEST_EVALUATION, LARGEST_EVALUATION)
     }

@@ -209,3 +209,18 @@ fn a_deeper_search_wins_whole_games() {
         assert_eq!(&daemon.status()["result"], first, "{variant}:{played}");
     }
 }
+
+#[test]
+fn three_short_kings_beat_two_without_tables() {
+    for variant in ["english", "italian"] {
+        let (mut daemon, mut played) = (Daemon::playing(variant), String::new());
+        let result = loop {
+            daemon.set_position("W:WK22,K23,K30:BK2,K5", &played);
+            match &daemon.status()["result"] {
+                "playing" => played += &format!(" {}", daemon.think("nodes=30000").best()),
+                result => break result.to_owned(),
+            }
+        };
+        assert_eq!(result, "white", "{variant}:{played}");
+    }
+}

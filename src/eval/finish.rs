@@ -1,0 +1,54 @@
+//! Finishing a won game with short kings.
+//!
+//! They need a long march to corner the enemy. The network knows that such a position is won, but its scores
+//! along the march are noise. So as its lead grows, the hand-written terms and a pursuit take over.
+
+use super::Score;
+use crate::rules::{Bits, Board, Position};
+
+/// Up to this lead the network counts alone.
+pub const CLEAR_LEAD: Score = 250;
+/// Of any further lead, only so much counts.
+const HANDOVER: Score = 250;
+/// For each piece that the loser has fewer than `FEW`. It outweighs any pursuit that an exchange gives up.
+const EXCHANGE: Score = 100;
+const FEW: u32 = 6;
+/// For each step between a king and each of the last `HUNTED` enemies.
+const DISTANCE: Score = 2;
+const HUNTED: u32 = 4;
+
+/// Stands in for the network where only kings are left, and one side has more.
+#[inline(always)]
+pub fn lead_in_kings<B: Bits>(position: &Position<B>) -> Option<Score> {
+    let lead = position.own.count() as Score - position.enemy.count() as Score;
+    let only_kings = position.kings == position.own | position.enemy;
+    (only_kings && lead != 0).then_some(lead.signum() * (CLEAR_LEAD + HANDOVER))
+}
+
+/// `learned` is beyond [`CLEAR_LEAD`], for either side.
+#[inline(always)]
+pub fn guided<B: Bits>(
+    board: &Board,
+    position: &Position<B>,
+    learned: Score,
+    by_terms: Score,
+) -> Score {
+    let (sign, winner, loser) = match learned {
+        1.. => (1, position.own, position.enemy),
+        _ => (-1, position.enemy, position.own),
+    };
+    let mut guide =
+        (sign * by_terms).max(0) + EXCHANGE * FEW.saturating_sub(loser.count()) as Score;
+    if loser.count() <= HUNTED {
+        for king in (winner & position.kings).squares() {
+            let (row, column) = board.coordinates(king);
+            for enemy in loser.squares() {
+                let (enemy_row, enemy_column) = board.coordinates(enemy);
+                let steps = row.abs_diff(enemy_row).max(column.abs_diff(enemy_column));
+                guide -= DISTANCE * Score::from(steps);
+            }
+        }
+    }
+    let sureness = (learned.abs() - CLEAR_LEAD).min(HANDOVER);
+    sign * (CLEAR_LEAD + sureness + guide.max(0) * sureness / HANDOVER)
+}
