@@ -54,6 +54,11 @@ impl Format {
     }
 }
 
+/// The fuzzer cannot make checksums, and would never get past them.
+pub fn is_intact(bytes: &[u8], checksum: u32) -> bool {
+    cfg!(fuzzing) || crc32fast::hash(bytes) == checksum
+}
+
 /// Opens a file for adding to it, and gives what it holds. A new or empty one gets `first_line`.
 pub fn reopen(path: &Path, first_line: Vec<u8>) -> io::Result<(File, Vec<u8>)> {
     let mut options = File::options();

@@ -123,6 +123,13 @@ fn a_list_takes_positions_and_moves_and_drops_repeats() {
 }
 
 #[test]
+fn a_list_may_be_in_utf_16() {
+    let list = "\u{feff}# Dvořák\r\n32-28\r\nw:w31-35:b1-5\r\n";
+    let wide: Vec<_> = list.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read(wide, &[]), read(list, &[]));
+}
+
+#[test]
 fn pdn_gives_its_main_lines() {
     let file = b"[White \"Andr\xe9\"]\n1. 32-28 {usual} 19-23 (1... 18-23)\n2. 28x19 1-1\n\n[FEN \"W:W31:B1\"]\n1. 31-26 *\n";
     assert_eq!(

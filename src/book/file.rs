@@ -48,9 +48,8 @@ pub struct Book {
 
 impl Book {
     pub fn read(bytes: &[u8]) -> Result<Self, BadFile> {
-        let text = String::from_utf8_lossy(bytes);
-        let (origin, rest) =
-            FORMAT.split::<Origin>(text.trim_start_matches('\u{feff}').as_bytes())?;
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let (origin, rest) = FORMAT.split::<Origin>(text.as_bytes())?;
         let entry = |word: &str| {
             let (text, score) = word.split_once('=')?;
             Some((text.to_owned(), score.parse::<i16>().ok()?.into()))

@@ -2,7 +2,6 @@
 
 mod file;
 
-use std::fs;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
@@ -11,6 +10,7 @@ use rand::seq::IndexedRandom;
 
 pub use file::{Book, Entry, Origin, line};
 
+use crate::bounded::read_file;
 use crate::eval::Score;
 use crate::game::Game;
 use crate::rules::Variant;
@@ -69,7 +69,7 @@ impl Repertoire {
 
     pub fn set_path(&mut self, path: &str) -> Result<(), String> {
         let read = || -> Result<_, Box<dyn std::error::Error>> {
-            Ok((path.to_owned(), Book::read(&fs::read(path)?)?))
+            Ok((path.to_owned(), Book::read(&read_file(path)?)?))
         };
         let is_own = !path.is_empty() && !path.eq_ignore_ascii_case(NO_PATH);
         let own = is_own.then(read).transpose();

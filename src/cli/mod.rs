@@ -36,6 +36,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+#[cfg(any(test, fuzzing))]
+pub use match_summary::Summary;
+
 use crate::front::terminal::printable;
 use crate::rules::Variant;
 

@@ -1,7 +1,6 @@
 //! `damka openings`, and the flags by which it and `damka match` choose their openings.
 
-use std::fs;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -9,6 +8,7 @@ use serde_json::json;
 
 use super::match_summary::warn;
 use crate::arena::{Openings, checksum};
+use crate::bounded::{read_all, read_file};
 use crate::rules::Variant;
 
 const DEFAULT_COUNT: u64 = 100;
@@ -73,13 +73,15 @@ impl Choice {
 }
 
 fn contents(path: &Path) -> anyhow::Result<Vec<u8>> {
-    if path != Path::new("-") {
-        return fs::read(path)
-            .context("it is not level, unbalanced, two-move, three-move or a readable file");
+    if path == Path::new("-") {
+        return Ok(read_all(io::stdin())?);
     }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
+    match read_file(path) {
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => Err(error.into()),
+        read => {
+            read.context("it is not level, unbalanced, two-move, three-move or a readable file")
+        }
+    }
 }
 
 /// Print the openings that a match would use, as a list that --openings reads

@@ -1,11 +1,12 @@
 //! The position arguments that several commands share.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufReader, Write};
 
 use anyhow::{Context, bail};
 use damka_protocol::{MoveText, parse_moves};
 use encoding_rs_io::DecodeReaderBytes;
 
+use crate::bounded::{LONGEST_LINE, Lines};
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
 
@@ -40,12 +41,14 @@ impl Positions {
             return show(&read(variant, &self.words.join(" "), &moves)?);
         }
         let mut refused = 0;
-        for (number, text) in (1_u64..).zip(piped_lines()) {
-            let text = text.context("cannot read standard input")?;
-            if text.trim_start_matches('\u{feff}').trim().is_empty() {
-                continue;
-            }
-            match read(variant, &text, &moves).with_context(|| format!("line {number}")) {
+        let input = BufReader::new(DecodeReaderBytes::new(io::stdin().lock()));
+        for (number, line) in (1_u64..).zip(Lines::new(input, LONGEST_LINE)) {
+            let game = match line.context("cannot read standard input")? {
+                Ok(text) if text.trim_start_matches('\u{feff}').trim().is_empty() => continue,
+                Ok(text) => read(variant, &text, &moves),
+                Err(long) => Err(long.into()),
+            };
+            match game.with_context(|| format!("line {number}")) {
                 Ok(game) => show(&game)?,
                 Err(error) => {
                     refused += 1;
@@ -65,19 +68,6 @@ impl Positions {
         }
         Ok(())
     }
-}
-
-/// Lines may end in LF, CRLF or CR, and be in UTF-16 with a byte-order mark, as PowerShell saves them.
-fn piped_lines() -> impl Iterator<Item = io::Result<String>> {
-    let input = BufReader::new(DecodeReaderBytes::new(io::stdin().lock()));
-    input.split(b'\n').flat_map(|line| match line {
-        Ok(line) => String::from_utf8_lossy(&line)
-            .trim_end_matches('\r')
-            .split('\r')
-            .map(|text| Ok(text.to_owned()))
-            .collect(),
-        Err(error) => vec![Err(error)],
-    })
 }
 
 fn read(variant: &'static Variant, position: &str, moves: &[MoveText]) -> anyhow::Result<Game> {

@@ -11,6 +11,7 @@ use super::compress::{MOST_SYMBOLS, Symbol};
 use super::format::{BLOCK_BYTES, MAGIC, Name, PAGE_BLOCKS, VERSION, guide_length, unpack_two};
 use super::index::{Layout, Ranks};
 use super::mapping::map;
+use crate::header::is_intact;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Flaw {
@@ -122,9 +123,9 @@ impl Table {
         let guide = cursor.skip(4 * guide_length(entries, guide_shift))?;
         let starts = cursor.skip(4 * blocks)?;
         let checksums = cursor.skip(4 * pages)?;
-        let is_intact = cursor.word()? == crc32fast::hash(&bytes[..checksums.end]);
+        let checksum = cursor.word()?;
         let all_blocks = cursor.skip(BLOCK_BYTES * blocks)?;
-        if !is_intact || all_blocks.end != bytes.len() {
+        if !is_intact(&bytes[..checksums.end], checksum) || all_blocks.end != bytes.len() {
             return Err(Flaw::Damaged);
         }
         Ok(Self {
@@ -161,9 +162,8 @@ impl Table {
     #[cold]
     fn check(&self, page: usize) -> Option<()> {
         let mut pages = self.bytes[self.first_block..].chunks(PAGE_BLOCKS * BLOCK_BYTES);
-        let checksum = crc32fast::hash(pages.nth(page)?).to_le_bytes();
-        (self.words(&self.checksums)[page] == checksum)
-            .then(|| self.checked[page].store(true, Relaxed))
+        let checksum = u32::from_le_bytes(self.words(&self.checksums)[page]);
+        is_intact(pages.nth(page)?, checksum).then(|| self.checked[page].store(true, Relaxed))
     }
 
     #[inline(always)]

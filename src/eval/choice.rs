@@ -1,12 +1,12 @@
 //! Which evaluation plays: the built-in weights, a user's own, or the hand-written terms.
 
 use std::fmt;
-use std::fs;
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 use super::network::Network;
 use super::weights::Weights;
+use crate::bounded::read_file;
 use crate::rules::Variant;
 
 struct BuiltIn {
@@ -138,7 +138,7 @@ impl FromStr for Evaluation {
             _ => {}
         }
         let refusal = |cause: &dyn fmt::Display| format!("cannot use the weights {text}: {cause}");
-        let bytes = fs::read(text).map_err(|error| refusal(&error))?;
+        let bytes = read_file(text).map_err(|error| refusal(&error))?;
         let weights = Weights::read(&bytes).map_err(|error| refusal(&error))?;
         Ok(Self::Own(Arc::new(OwnWeights {
             path: text.to_owned(),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::episode::Episode;
-use crate::header::{BadFile, Format, reopen};
+use crate::header::{BadFile, Format, is_intact, reopen};
 
 const FORMAT: Format = Format {
     key: "damka-games",
@@ -77,7 +77,7 @@ impl Games {
             let Some(mut batch) = rest.get(..word(0) as usize) else {
                 break;
             };
-            if crc32fast::hash(batch) != word(2) {
+            if !is_intact(batch, word(2)) {
                 return Err(Problem::Damaged(end));
             }
             end += frame.len() + batch.len();

@@ -32,7 +32,7 @@ impl Control {
         self.wake();
     }
 
-    pub(super) fn is_stopped(&self) -> bool {
+    pub fn is_stopped(&self) -> bool {
         self.stopped.load(SeqCst)
     }
 

@@ -8,6 +8,7 @@ mod numbering;
 mod players;
 mod search;
 mod start_up;
+mod stress;
 #[path = "../support/mod.rs"]
 mod support;
 

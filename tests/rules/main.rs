@@ -2,6 +2,7 @@
 //! obvious implementation, and case by case.
 
 mod draws;
+mod extremes;
 mod notation;
 mod oracle;
 mod published;

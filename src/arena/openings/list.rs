@@ -1,6 +1,7 @@
 //! Openings as text: a list with one on each line, or the games of a PDN file.
 
 use damka_protocol::{PositionText, parse_moves};
+use encoding_rs::UTF_8;
 
 use crate::game::pdn::PdnReader;
 use crate::game::{Game, Numbering};
@@ -24,9 +25,9 @@ pub fn read(
     bytes: &[u8],
     most_plies: usize,
 ) -> Result<Vec<Game>, ListError> {
-    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+    let text = UTF_8.decode(bytes).0.replace("\r\n", "\n");
     let lines = (1..)
-        .zip(text.trim_start_matches('\u{feff}').split(['\n', '\r']))
+        .zip(text.split(['\n', '\r']))
         .map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim()));
     let finish = |line, game: Result<Game, String>| {
         let game = game.and_then(|game| shortened(&game, most_plies));

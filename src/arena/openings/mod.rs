@@ -74,8 +74,8 @@ impl Openings {
         if games.is_empty() {
             return Err(ListError::Empty);
         }
-        let text = String::from_utf8_lossy(file);
-        let first_line = text.trim_start_matches('\u{feff}').lines().next();
+        let (text, ..) = encoding_rs::UTF_8.decode(file);
+        let first_line = text.split(['\n', '\r']).next();
         let is_ordered = first_line.is_some_and(|line| line.trim() == Self::heading(seed));
         Ok(Self::dealt(games, (!is_ordered).then_some(seed)))
     }

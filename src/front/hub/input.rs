@@ -1,16 +1,16 @@
 //! The reading thread: it answers what cannot wait for a search to end, and queues the rest.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::error::Error;
+use std::io::BufRead;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use damka_protocol::{Command, GoMode, Reply, command_word};
 
 use super::output::send;
+use crate::bounded::{LONGEST_LINE, Lines};
 use crate::engine::Control;
-
-const LONGEST_LINE: usize = 1 << 20;
 
 pub enum Task {
     Command(Command),
@@ -59,17 +59,17 @@ impl Searches {
         send(&done);
     }
 
-    fn signal_all(&self, signal: fn(&Control)) {
-        self.lock()
-            .controls
-            .iter()
-            .for_each(|control| signal(control));
+    /// Those before a stopped one are stopped too, which keeps a long script from taking quadratic time.
+    fn stop_all(&self) {
+        let pending = self.lock();
+        let newest_first = pending.controls.iter().rev();
+        (newest_first.take_while(|it| !it.is_stopped())).for_each(|it| it.stop());
     }
 
     /// Acts on a command if it steers a search; otherwise returns what is to be done in order.
     fn intercept(&self, command: Command) -> Option<Task> {
         match command {
-            Command::Stop => self.signal_all(Control::stop),
+            Command::Stop => self.stop_all(),
             Command::PonderHit => self.lock().controls.back()?.ponder_hit(),
             Command::Ping => {
                 let mut pending = self.lock();
@@ -90,50 +90,32 @@ impl Searches {
     }
 }
 
-pub fn read(mut input: impl BufRead, searches: &Searches, tasks: &Sender<Task>) {
-    loop {
-        let line = match read_line(&mut input) {
-            Ok(Some(line)) => line,
-            Ok(None) => break,
+pub fn read(input: impl BufRead, searches: &Searches, tasks: &Sender<Task>) {
+    for line in Lines::new(input, LONGEST_LINE) {
+        let malformed = |text: &str, error: &dyn Error| {
+            Some(Task::Malformed {
+                word: command_word(text),
+                message: error.to_string(),
+            })
+        };
+        let task = match line {
+            Ok(Ok(text)) => {
+                log::debug!("> {text}");
+                match text.parse() {
+                    Ok(Command::Quit) => return searches.stop_all(),
+                    Ok(command) => searches.intercept(command),
+                    Err(error) => malformed(&text, &error),
+                }
+            }
+            Ok(Err(long)) => malformed(&long.beginning, &long),
             Err(error) => {
                 log::warn!("cannot read standard input: {error}");
                 break;
             }
         };
-        let text = String::from_utf8_lossy(&line);
-        let parsed = if line.len() > LONGEST_LINE {
-            Err(format!("the line is longer than {LONGEST_LINE} bytes"))
-        } else {
-            log::debug!("> {}", text.trim_end());
-            text.parse::<Command>().map_err(|error| error.to_string())
-        };
-        let task = match parsed {
-            Ok(Command::Quit) => return searches.signal_all(Control::stop),
-            Ok(command) => searches.intercept(command),
-            Err(message) => Some(Task::Malformed {
-                word: command_word(&text),
-                message,
-            }),
-        };
         if task.is_some_and(|task| tasks.send(task).is_err()) {
             return;
         }
     }
-    searches.signal_all(Control::abandon);
-}
-
-/// The next line without its newline. Of one that is too long, only enough is kept to show that.
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
-    let mut line = Vec::new();
-    if input
-        .take(LONGEST_LINE as u64 + 1)
-        .read_until(b'\n', &mut line)?
-        == 0
-    {
-        return Ok(None);
-    }
-    if line.pop_if(|last| *last == b'\n').is_none() && line.len() > LONGEST_LINE {
-        input.skip_until(b'\n')?;
-    }
-    Ok(Some(line))
+    searches.lock().controls.iter().for_each(|it| it.abandon());
 }

@@ -1,13 +1,14 @@
 //! The prompt for pipes, screen readers and dumb terminals. A line is read only when the engine has answered
 //! the one before, so a script needs no pauses.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 
 use damka_protocol::Color;
 
 use super::command::{LONGEST_LINE, WORDS};
 use super::session::{Sequel, Session, Tone};
 use super::words;
+use crate::bounded::Lines;
 
 pub fn run(mut session: Session) -> io::Result<()> {
     let mut prompt = Prompt {
@@ -23,22 +24,20 @@ pub fn run(mut session: Session) -> io::Result<()> {
     session.begin_turn();
     prompt.catch_up(&mut session)?;
 
-    let mut input = io::stdin().lock();
+    let mut lines = Lines::new(io::stdin().lock(), LONGEST_LINE);
     loop {
-        if input.is_terminal() {
+        if io::stdin().is_terminal() {
             write!(prompt.output, "> ")?;
             prompt.output.flush()?;
         }
-        let Some(line) = read_line(&mut input)? else {
+        let Some(line) = lines.next().transpose()? else {
             return Ok(());
         };
         session.check_flag();
-        let command = if line.len() > LONGEST_LINE {
-            Err(format!("A line may have {LONGEST_LINE} bytes at most."))
-        } else if line.trim().is_empty() {
-            continue;
-        } else {
-            session.read(&line)
+        let command = match line {
+            Ok(line) if line.trim().is_empty() => continue,
+            Ok(line) => session.read(&line),
+            Err(_) => Err(format!("A line may have {LONGEST_LINE} bytes at most.")),
         };
         match command.map(|command| session.obey(command)) {
             Ok(Sequel::Quit) => return prompt.tell(&mut session),
@@ -49,22 +48,6 @@ pub fn run(mut session: Session) -> io::Result<()> {
         }
         prompt.catch_up(&mut session)?;
     }
-}
-
-/// Ends at LF or CR. Of a line that is too long, only enough is kept to show that.
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
-    let (mut line, mut has_ended) = (Vec::new(), false);
-    for byte in input.by_ref().bytes() {
-        match byte? {
-            b'\n' | b'\r' => {
-                has_ended = true;
-                break;
-            }
-            byte if line.len() <= LONGEST_LINE => line.push(byte),
-            _ => {}
-        }
-    }
-    Ok((has_ended || !line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned()))
 }
 
 struct Prompt<W> {

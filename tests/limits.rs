@@ -1,0 +1,68 @@
+//! Input beyond the limits of `docs/limits.md` is refused, within a cap on memory.
+
+#![cfg(target_os = "linux")]
+
+mod support;
+
+use std::process::{Command, Stdio};
+
+use support::daemon::Daemon;
+use support::process::{Process, damka};
+
+/// With a gigabyte of address space.
+fn capped(arguments: &[&str]) -> Process {
+    let plain = damka(arguments);
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", "ulimit -v 1000000 && exec \"$@\"", "sh"])
+        .arg(plain.get_program())
+        .args(plain.get_args())
+        .env("DAMKA_TABLES", "no-tables")
+        .env_remove("RUST_LOG");
+    let piped = Stdio::piped;
+    Process::start(command.stdin(piped()).stdout(piped()).stderr(piped()))
+}
+
+#[test]
+fn the_daemon_outlives_settings_that_are_too_large() {
+    let process = capped(&[]);
+    let mut daemon = Daemon { process };
+    for (name, value, cause) in [
+        ("tt-size", "28", "cannot allocate a hash table of 4096 MB"),
+        ("tt-size", "31", "from 16 to 30"),
+        ("threads", "257", "from 1 to 256"),
+        ("weights", "/dev/zero", "larger than 256 MiB"),
+        ("book-path", "/dev/zero", "larger than 256 MiB"),
+    ] {
+        daemon.set(name, value);
+        let message = daemon.expect_error();
+        assert!(message.contains(cause), "{message}");
+    }
+    daemon.set_position("W:W28:B23", "");
+    assert_eq!(daemon.think("depth=2").best(), "28x19x23");
+}
+
+#[test]
+fn a_long_line_is_refused_before_it_ends() {
+    let process = capped(&["moves", "-", "--json"]);
+    process.write(vec![b'W'; 2 << 20]);
+    assert!(process.read().unwrap().contains("longer than 1048576"));
+    process.write("WWW\nstart\n");
+    assert!(process.read().unwrap().contains("32-28"));
+    assert_eq!(process.finish().code, Some(1));
+}
+
+#[test]
+fn an_endless_list_of_openings_is_refused() {
+    let process = capped(&["openings", "--openings", "/dev/zero"]);
+    assert!(process.finish().failure(1).contains("larger than 256 MiB"));
+}
+
+#[test]
+fn a_history_of_a_hundred_thousand_plies_is_searched() {
+    let process = capped(&[]);
+    let mut daemon = Daemon { process };
+    daemon.set_position("W:WK47,45:BK2,6", &"47-42 2-7 42-47 7-2 ".repeat(25_000));
+    assert!(daemon.status()["fen"].contains(" 50001 "));
+    assert_eq!(daemon.think("depth=6").info()["depth"], *"6");
+}
