@@ -41,11 +41,8 @@ pub fn guided<B: Bits>(
         (sign * by_terms).max(0) + EXCHANGE * FEW.saturating_sub(loser.count()) as Score;
     if loser.count() <= HUNTED {
         for king in (winner & position.kings).squares() {
-            let (row, column) = board.coordinates(king);
             for enemy in loser.squares() {
-                let (enemy_row, enemy_column) = board.coordinates(enemy);
-                let steps = row.abs_diff(enemy_row).max(column.abs_diff(enemy_column));
-                guide -= DISTANCE * Score::from(steps);
+                guide -= DISTANCE * Score::from(board.distance(king, enemy));
             }
         }
     }

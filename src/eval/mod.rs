@@ -25,19 +25,18 @@ pub type Score = i32;
 pub const LARGEST_EVALUATION: Score = 8000;
 
 /// Judges quiet positions of one variant.
-pub struct Evaluator<'a, B> {
-    network: Option<&'a Network>,
-    /// There if the network is missing, or needs them to finish games.
-    terms: Option<Box<HandWritten<B>>>,
+pub enum Evaluator<'a, B> {
+    /// With the terms that finish its games, where kings are short.
+    Learned(&'a Network, Option<Box<HandWritten<B>>>),
+    HandWritten(Box<HandWritten<B>>),
 }
 
 impl<'a, B: Bits> Evaluator<'a, B> {
     pub fn new(variant: &Variant, evaluation: &'a Evaluation) -> Self {
-        let network = evaluation.network(variant);
-        let needs_terms = network.is_none() || !variant.kings_fly;
-        Self {
-            network,
-            terms: needs_terms.then(|| Box::new(HandWritten::new(variant))),
+        let terms = || Box::new(HandWritten::new(variant));
+        match evaluation.network(variant) {
+            Some(network) => Self::Learned(network, (!variant.kings_fly).then(terms)),
+            None => Self::HandWritten(terms()),
         }
     }
 
@@ -45,20 +44,23 @@ impl<'a, B: Bits> Evaluator<'a, B> {
     #[inline(always)]
     pub fn evaluate(&self, rules: impl Rules<Bits = B>, position: &Position<B>) -> Score {
         let variant = rules.variant();
-        let by_terms = || (self.terms.as_ref()).map_or(0, |it| it.evaluate_under(rules, position));
-        let score = match self.network {
-            Some(network) => {
-                let score = match finish::lead_in_kings(position) {
-                    Some(lead) if !variant.kings_fly => lead,
-                    _ => network.evaluate(rules, position),
+        let score = match self {
+            Self::Learned(network, terms) => {
+                // Asking the variant again lets the compiler drop all this from international draughts.
+                let terms = terms.as_deref().filter(|_| !variant.kings_fly);
+                let score = match terms.and(finish::lead_in_kings(position)) {
+                    Some(lead) => lead,
+                    None => network.evaluate(rules, position),
                 };
-                if variant.kings_fly || score.abs() <= finish::CLEAR_LEAD {
-                    score
-                } else {
-                    finish::guided(&variant.board, position, score, by_terms())
+                match terms {
+                    Some(terms) if score.abs() > finish::CLEAR_LEAD => {
+                        let by_terms = terms.evaluate_under(rules, position);
+                        finish::guided(&variant.board, position, score, by_terms)
+                    }
+                    _ => score,
                 }
             }
-            None => by_terms(),
+            Self::HandWritten(terms) => terms.evaluate_under(rules, position),
         };
         score.clamp(-LARGEST_EVALUATION, LARGEST_EVALUATION)
     }

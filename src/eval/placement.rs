@@ -40,8 +40,6 @@ pub struct Placement<B> {
     pub outposts: B,
     /// For each square, those from which an enemy man could still get in its way.
     pub cones: [B; 128],
-    /// The row and column of each square.
-    pub coordinates: [(u8, u8); 128],
 }
 
 impl<B: Bits> Placement<B> {
@@ -75,7 +73,6 @@ impl<B: Bits> Placement<B> {
             right_wing: subset(squares, |square| column(square) > board.size / 2),
             outposts,
             cones,
-            coordinates: std::array::from_fn(|index| board.coordinates(Square(index as u8))),
         }
     }
 }

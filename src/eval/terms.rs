@@ -166,12 +166,9 @@ impl<'a, B: Bits> Side<'a, B> {
         let mut score = SHORT_KING_INLAND * self.placement.inland.sum(self.kings);
         if ahead && self.enemies.count() <= 4 {
             for king in self.kings.squares() {
-                let (row, column) = self.placement.coordinates[king.index() % 128];
                 let mut nearest = self.variant.board.size;
                 for enemy in self.enemies.squares() {
-                    let (enemy_row, enemy_column) = self.placement.coordinates[enemy.index() % 128];
-                    nearest =
-                        nearest.min(row.abs_diff(enemy_row).max(column.abs_diff(enemy_column)));
+                    nearest = nearest.min(self.variant.board.distance(king, enemy));
                 }
                 score += PURSUIT * Score::from(self.variant.board.size - nearest);
             }

@@ -120,6 +120,13 @@ impl Board {
         (cell / PADDED_WIDTH, cell % PADDED_WIDTH)
     }
 
+    /// In rows or in columns, whichever is more.
+    #[inline(always)]
+    pub fn distance(&self, from: Square, to: Square) -> u8 {
+        let (from, to) = (self.coordinates(from), self.coordinates(to));
+        from.0.abs_diff(to.0).max(from.1.abs_diff(to.1))
+    }
+
     pub const fn squares_per_row(&self) -> u8 {
         if self.dark_only {
             self.size / 2

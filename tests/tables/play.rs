@@ -81,12 +81,12 @@ fn parameters_name_the_folder_and_cap_the_pieces() {
         daemon.set_position(TWO_KINGS, "");
         daemon.analyse("depth=2").score()
     };
-    assert!(score_with("bb-size", "6") < 80.0);
+    assert!(score_with("bb-size", "6") < 15.0);
     let folder = format!("\"{}\"", tables.folder.path().display());
     assert_eq!(score_with("bb-path", &folder), 99.67);
     let subfolder = format!("\"{}\"", tables.file("").display());
     assert_eq!(score_with("bb-path", &subfolder), 99.67);
-    assert!(score_with("bb-size", "2") < 80.0);
+    assert!(score_with("bb-size", "2") < 15.0);
     assert_eq!(score_with("bb-size", "8"), 99.67);
     assert_eq!(score_with("bb-size", "3"), 99.67);
     daemon.set("bb-path", "nowhere");
