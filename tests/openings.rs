@@ -184,7 +184,7 @@ fn a_seed_deals_what_it_always_has() {
         ),
         (
             "--variant english --openings unbalanced",
-            "11-16 24-19 7-11 27-24 10-14 31-27 14-18 22x15 11x18 23x14 9x18 24-20 16x23 26x19 5-9 19-16 12x19 27-23 18x27 32x16 9-14 16-12",
+            "10-15 23-19 9-14 19x10 6x15 27-23",
         ),
         (
             "--variant russian --openings unbalanced",

@@ -27,13 +27,15 @@ pub enum Balance {
 }
 
 impl Balance {
-    /// The advantage wanted, in men. Where a lone king saves the game, it takes more to win one.
+    /// The advantage wanted, in men. Where a lone king saves the game, it takes more to win one. With
+    /// short kings, the usual advantage would decide it.
     fn advantage(self, variant: &Variant) -> RangeInclusive<f64> {
         match self {
             Self::Level => 0.0..=0.3,
             Self::Unbalanced if variant.kings_are_elusive() && variant.goal == Goal::LastMove => {
                 0.4..=0.75
             }
+            Self::Unbalanced if !variant.kings_fly => 0.15..=0.3,
             Self::Unbalanced => 0.3..=0.6,
         }
     }
