@@ -59,11 +59,17 @@ impl<B: Bits> Capturers<B> {
         position: &Position<B>,
         stack: &mut MoveStack<B>,
     ) {
-        let start = stack.top();
-        if self.kings.any() || !self.push_single_jumps(rules.variant(), position, stack) {
+        let (variant, start) = (rules.variant(), stack.top());
+        if self.kings.is_empty() {
+            if self.push_single_jumps(variant, position, stack) {
+                return;
+            }
             stack.truncate(start);
-            push_chains(rules, self, *position, stack);
+            if let Some(capture) = self.only_chain(variant, position) {
+                return stack.push(capture);
+            }
         }
+        push_chains(rules, self, *position, stack);
     }
 
     /// Most captures are single jumps by men, which need no search and are all of one rank.
@@ -93,6 +99,29 @@ impl<B: Bits> Capturers<B> {
             if men.is_empty() {
                 return true;
             }
+        }
+    }
+
+    /// Most longer captures by men are the only legal move, and their route has no fork.
+    #[inline(always)]
+    fn only_chain(self, variant: &Variant, position: &Position<B>) -> Option<Move<B>> {
+        let (hopper, empty) = (Hopper::man(variant, position), position.empty(variant));
+        let man = match variant.precedence {
+            Precedence::MostPieces => self.men & hopper.origins(variant, empty & self.origins),
+            _ => self.men,
+        };
+        if man.count() != 1 || variant.crowns_in_passing {
+            return None;
+        }
+        let (mut at, mut captured) = (man.lowest(), B::NONE);
+        loop {
+            let landings = hopper.without(captured).landings(variant, at, empty | man);
+            match landings.count() {
+                0 => return Some(Move::new(man.lowest(), at, captured)),
+                1 => captured |= B::of(at.midway(landings.lowest())),
+                _ => return None,
+            }
+            at = landings.lowest();
         }
     }
 }

@@ -8,27 +8,24 @@ use super::bits::{Bits, Square, Step};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Move<B> {
     pub captured: B,
-    /// The destination in the low byte and the origin in the next, so that one store writes both.
-    ends: u32,
+    from: Square,
+    to: Square,
 }
 
 impl<B: Bits> Move<B> {
     #[inline(always)]
     pub fn new(from: Square, to: Square, captured: B) -> Self {
-        Self {
-            captured,
-            ends: u32::from(to.0) | u32::from(from.0) << 8,
-        }
+        Self { captured, from, to }
     }
 
     #[inline(always)]
     pub fn from(self) -> Square {
-        Square((self.ends >> 8) as u8)
+        self.from
     }
 
     #[inline(always)]
     pub fn to(self) -> Square {
-        Square(self.ends as u8)
+        self.to
     }
 
     #[inline(always)]
@@ -41,32 +38,36 @@ impl<B: Bits> Move<B> {
     pub fn resized<W: Bits>(self) -> Move<W> {
         Move {
             captured: W::narrow(self.captured.widen()),
-            ends: self.ends,
+            from: self.from,
+            to: self.to,
         }
     }
 }
 
 /// At most four quiet moves end on each of at most 72 squares. A power of two makes indexing cheap.
 const MOST_QUIET_MOVES: usize = 512;
-const QUIET_ROOM: usize = MOST_QUIET_MOVES + 8;
+/// The slots that one vector store fills.
+const WIDE_STORE: usize = 8;
+const QUIET_ROOM: usize = MOST_QUIET_MOVES + WIDE_STORE;
 
-/// A move on the stack. Only a capture writes `captured`, which halves the stores for quiet moves.
+/// A move on the stack, less its captured pieces. Quiet moves in one direction, or of one king, differ
+/// only in `to`, so one wide store fills in the rest for a whole batch.
 #[derive(Clone, Copy, Default)]
-struct Slot<B> {
-    captured: B,
-    /// As in [`Move`], with [`CAPTURE`] added if `captured` holds anything.
-    ends: u32,
+#[repr(C)]
+struct Slot {
+    to: u8,
+    /// The origin is this plus `to & follows`.
+    base: u8,
+    follows: u8,
+    is_capture: bool,
 }
 
-const CAPTURE: u32 = 1 << 31;
-
-impl<B: Bits> Slot<B> {
+impl Slot {
     #[inline(always)]
-    fn read(&self) -> Move<B> {
-        Move {
-            captured: self.captured & B::all_if(self.ends >= CAPTURE),
-            ends: self.ends & !CAPTURE,
-        }
+    fn read<B: Bits>(&self, captured: impl FnOnce() -> B) -> Move<B> {
+        let from = self.base.wrapping_add(self.to & self.follows);
+        let captured = if self.is_capture { captured() } else { B::NONE };
+        Move::new(Square(from), Square(self.to), captured)
     }
 }
 
@@ -75,7 +76,9 @@ impl<B: Bits> Slot<B> {
 /// Captures have no useful upper bound, so the stack can grow; no position from a real game makes it.
 #[derive(Default)]
 pub struct MoveStack<B> {
-    slots: Vec<Slot<B>>,
+    slots: Vec<Slot>,
+    /// As long as `slots`, but only captures write here.
+    captured: Vec<B>,
     top: usize,
 }
 
@@ -83,6 +86,7 @@ impl<B: Bits> MoveStack<B> {
     pub fn with_capacity(moves: usize) -> Self {
         Self {
             slots: vec![Slot::default(); moves + QUIET_ROOM],
+            captured: vec![B::NONE; moves + QUIET_ROOM],
             top: 0,
         }
     }
@@ -94,12 +98,13 @@ impl<B: Bits> MoveStack<B> {
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Move<B> {
-        self.slots[index].read()
+        self.slots[index].read(|| self.captured[index])
     }
 
     #[inline(always)]
     pub fn list(&self, list: Range<usize>) -> impl ExactSizeIterator<Item = Move<B>> {
-        self.slots[list].iter().map(Slot::read)
+        let captured = &self.captured[list.clone()];
+        (self.slots[list].iter().zip(captured)).map(|(slot, captured)| slot.read(|| *captured))
     }
 
     /// Drops the moves from `top` on.
@@ -110,70 +115,65 @@ impl<B: Bits> MoveStack<B> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, capture: Move<B>) {
-        if self.top >= self.slots.len() {
+        let top = self.top;
+        loop {
+            if let (Some(slot), Some(captured)) =
+                (self.slots.get_mut(top), self.captured.get_mut(top))
+            {
+                *captured = capture.captured;
+                *slot = Slot {
+                    to: capture.to().0,
+                    base: capture.from().0,
+                    follows: 0,
+                    is_capture: true,
+                };
+                self.top = top + 1;
+                return;
+            }
             self.grow();
         }
-        self.slots[self.top] = Slot {
-            captured: capture.captured,
-            ends: capture.ends | CAPTURE,
-        };
-        self.top += 1;
     }
 
     /// Pushes all quiet moves of one position, after a single check for room.
     #[inline(always)]
-    pub(super) fn push_quiet(&mut self, fill: impl FnOnce(&mut QuietMoves<B>)) {
+    pub(super) fn push_quiet(&mut self, fill: impl FnOnce(&mut QuietMoves)) {
+        let top = self.top;
         let slots = loop {
-            match self
-                .slots
-                .get_mut(self.top..)
-                .and_then(<[_]>::first_chunk_mut)
-            {
+            match (self.slots.get_mut(top..)).and_then(<[_]>::first_chunk_mut) {
                 Some(slots) => break slots,
                 None => self.grow(),
             }
         };
         let mut moves = QuietMoves { slots, count: 0 };
         fill(&mut moves);
-        self.top += moves.count;
+        self.top = top + moves.count;
     }
 
     #[cold]
     #[inline(never)]
     fn grow(&mut self) {
-        self.slots
-            .resize(2 * self.slots.len() + QUIET_ROOM, Slot::default());
+        let length = 2 * self.slots.len() + QUIET_ROOM;
+        self.slots.resize(length, Slot::default());
+        self.captured.resize(length, B::NONE);
     }
 }
 
-pub(super) struct QuietMoves<'a, B> {
-    slots: &'a mut [Slot<B>; QUIET_ROOM],
+pub(super) struct QuietMoves<'a> {
+    slots: &'a mut [Slot; QUIET_ROOM],
     count: usize,
 }
 
-impl<B: Bits> QuietMoves<'_, B> {
+impl QuietMoves<'_> {
     /// Pushes a move by `step` to each of `destinations`.
     #[inline(always)]
-    pub(super) fn push_steps(&mut self, step: Step, destinations: B) {
-        /// The ends of a move from each square to itself: a load is cheaper than the arithmetic.
-        static STANDSTILLS: [u32; 129] = {
-            let mut ends = [0; 129];
-            let mut square = 0;
-            while square < ends.len() {
-                ends[square] = square as u32 * 0x101;
-                square += 1;
-            }
-            ends
-        };
-        self.push_batches::<6>(destinations, |to| {
-            STANDSTILLS[to.index()].wrapping_add_signed(-step << 8)
-        });
+    pub(super) fn push_steps(&mut self, step: Step, destinations: impl Bits) {
+        self.push_batches::<6>(destinations, -step as u8, u8::MAX);
     }
 
     /// Pushes a move from `from` to each of `destinations`.
     #[inline(always)]
-    pub(super) fn push_from(&mut self, from: Square, destinations: B) {
-        self.push_batches::<4>(destinations, |to| Move::new(from, to, B::NONE).ends);
+    pub(super) fn push_from(&mut self, from: Square, destinations: impl Bits) {
+        self.push_batches::<4>(destinations, from.0, 0);
     }
 
     /// Writes whole batches, whose spare moves fall beyond the list: that costs less than
@@ -181,14 +181,22 @@ impl<B: Bits> QuietMoves<'_, B> {
     #[inline(always)]
     fn push_batches<const BATCH: usize>(
         &mut self,
-        mut destinations: B,
-        ends: impl Fn(Square) -> u32,
+        mut destinations: impl Bits,
+        base: u8,
+        follows: u8,
     ) {
         let mut next = self.count;
         self.count += destinations.count() as usize;
         loop {
-            for slot in &mut self.slots[next % MOST_QUIET_MOVES..][..BATCH] {
-                slot.ends = ends(destinations.lowest());
+            let batch = &mut self.slots[next % MOST_QUIET_MOVES..][..WIDE_STORE];
+            batch.fill(Slot {
+                to: 0,
+                base,
+                follows,
+                is_capture: false,
+            });
+            for slot in &mut batch[..BATCH] {
+                slot.to = destinations.lowest().0;
                 destinations = destinations.without_lowest();
             }
             if destinations.is_empty() {

@@ -43,6 +43,7 @@ fn leaves<R: Rules>(
             }
             let mut count = 0;
             if depth == 2 {
+                let position = *position;
                 for index in list.clone() {
                     generate(
                         rules,
