@@ -16,6 +16,7 @@ mod fuzz;
 mod game;
 mod header;
 mod learn;
+mod memory;
 mod review;
 mod rules;
 mod search;

@@ -181,7 +181,7 @@ impl Engine {
     pub fn forget(&mut self) {
         self.table.clear();
         self.random = seeded(self.seed);
-        self.experiences.fill_with(Experience::default);
+        self.experiences.iter_mut().for_each(Experience::forget);
     }
 
     /// Calls `report` after each iteration and returns the last report, or nothing if there is no move.

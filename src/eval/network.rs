@@ -7,20 +7,23 @@
 use std::array::from_fn;
 use std::hint::black_box;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Score;
 use super::chances::Curve;
 use super::features::{Features, PATTERNS, WINDOWS, phases, sides};
 use super::vector::{Ints, Shorts};
 use super::weights::{COMMON_BITS, MATERIAL, RARE_BITS, WIDTH, Weights, common};
 use crate::cpu::Cpu;
+use crate::memory::Pages;
 use crate::rules::{Bits, Position};
 
 const SHORTS: usize = WIDTH / 16;
 const INTS: usize = WIDTH / 8;
 
 /// One cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
 struct Row([Shorts; SHORTS]);
 
 impl Row {
@@ -51,7 +54,7 @@ struct Head {
 pub struct Network {
     features: Features,
     /// With the halves folded in.
-    patterns: Box<[Row; WINDOWS * PATTERNS]>,
+    patterns: Pages<[Row; WINDOWS * PATTERNS]>,
     material: Vec<Row>,
     kings: Vec<Row>,
     /// For each two numbers of the sum, their weights side by side.
@@ -71,8 +74,14 @@ impl Network {
             let halves = common::halves(index / PATTERNS, index % PATTERNS).map(|half| &rows[half]);
             Row::new(|at| (rare(row, at).wrapping_add(halves[0][at])).wrapping_add(halves[1][at]))
         };
-        let (patterns, material) = weights.rare.split_at(MATERIAL);
-        let patterns: Vec<_> = patterns.iter().enumerate().map(folded).collect();
+        let (rests, material) = weights.rare.split_at(MATERIAL);
+        let mut patterns = Pages::<[Row; WINDOWS * PATTERNS]>::default();
+        for (pattern, row) in patterns
+            .iter_mut()
+            .zip(rests.iter().enumerate().map(folded))
+        {
+            *pattern = row;
+        }
         let full = phases(board) as i32 - 1;
         let blend = |first: usize, at: usize, phase: i32| {
             (i32::from(rows[first][at]) * (full - phase) + i32::from(rows[first + 1][at]) * phase)
@@ -89,7 +98,7 @@ impl Network {
         };
         Self {
             features: Features::new(board),
-            patterns: patterns.try_into().ok().expect("they were split off"),
+            patterns,
             material: (material.iter().map(|row| Row::new(|at| rare(row, at)))).collect(),
             kings: (rows[common::KINGS..]
                 .iter()

@@ -3,9 +3,11 @@
 
 #![allow(unsafe_code)]
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::cpu::Cpu;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct Shorts(pub [i16; 16]);
 

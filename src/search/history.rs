@@ -1,5 +1,7 @@
 //! What a thread has learned about moves: how often each has refuted the move before it.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::rules::{Bits, Move, Position};
 
 const LIMIT: i32 = 16_384;
@@ -9,13 +11,9 @@ const PLACES: usize = 1 << PLACE_BITS;
 
 /// A move has two entries: one for itself, and one that it shares only with like surroundings, since the
 /// same step may be safe in one position and give a man away in the next.
-pub struct History(Box<[[i16; PLACES]; 2]>);
-
-impl Default for History {
-    fn default() -> Self {
-        Self(Box::new([[0; _]; _]))
-    }
-}
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct History([[i16; PLACES]; 2]);
 
 impl History {
     #[inline(always)]

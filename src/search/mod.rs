@@ -5,9 +5,9 @@
 mod control;
 mod deepening;
 mod endings;
+mod experience;
 mod history;
 mod limits;
-mod memory;
 mod moves;
 mod node;
 mod ordering;
@@ -25,11 +25,11 @@ use std::time::Duration;
 pub use control::Control;
 pub use deepening::GREATEST_DEPTH;
 pub use endings::Endings;
+pub use experience::Experience;
 pub use limits::{Clock, Limits};
 pub use score::{distance, is_decided};
 pub use table::Table;
 pub use tunables::TUNABLES;
-pub use worker::Experience;
 
 use crate::eval::{Evaluation, Evaluator, Score};
 use crate::game::{Game, Move};

@@ -9,7 +9,7 @@ use super::score::{INFINITE, is_decided};
 use super::tunables;
 use super::worker::{Node, Worker};
 use crate::eval::Score;
-use crate::rules::{Bits, Capturers, Move, Rules};
+use crate::rules::{Bits, Capturers, Move, Position, Rules};
 
 /// In sixteenths, the natural logarithms of 0 to 31; that of 0 counts as 0.
 const LOGARITHMS: [u8; 32] = [
@@ -62,7 +62,8 @@ impl Plan {
             + tunables::reduction_threatened() * i32::from(self.is_threatened)
             - tunables::reduction_open() * i32::from(open)
             - tunables::reduction_history() * merit / LARGEST_MERIT;
-        (hundredths / 100).clamp(0, depth - 1)
+        // `clamp` checks its bounds, and is not inlined.
+        (hundredths / 100).min(depth - 1).max(0)
     }
 }
 
@@ -105,15 +106,15 @@ impl<R: Rules> Worker<'_, R> {
                 continue;
             }
             let played = self.moves.get(list.start + place);
-            let child = self.play(node, played);
+            let after = self.position_after(node, played);
             let mut reduction = (tried > 0).then_some(0);
-            if tried > 0 && is_ordinary(node, played, &child) {
-                let sacrifices = Capturers::find(variant, &child.position).any();
+            if tried > 0 && is_ordinary(&node.position, played, &after) {
+                let sacrifices = Capturers::find(variant, &after).any();
                 let is_futile = ceiling <= window.alpha;
                 if (is_futile || tried >= enough)
                     && !sacrifices
                     && !is_decided(best_score)
-                    && !self.is_threatened(&child)
+                    && !self.is_threatened(&after)
                 {
                     best_score = best_score.max(if is_futile { ceiling } else { -INFINITE });
                     continue;
@@ -121,6 +122,7 @@ impl<R: Rules> Worker<'_, R> {
                 reduction =
                     Some(plan.reduction(open, sacrifices, picker.last_merit(), depth, tried));
             }
+            let child = node.child(variant, played, after);
             if open {
                 self.lines[child.ply].clear();
             }
@@ -158,14 +160,14 @@ impl<R: Rules> Worker<'_, R> {
 
     /// Whether the waiting side could capture, if it were to move.
     #[inline(always)]
-    pub(super) fn is_threatened(&self, node: &Node<R::Bits>) -> bool {
-        Capturers::find(self.rules.variant(), &node.position.passed()).any()
+    pub(super) fn is_threatened(&self, position: &Position<R::Bits>) -> bool {
+        Capturers::find(self.rules.variant(), &position.passed()).any()
     }
 }
 
 /// Captures and crownings change too much to be judged by their place.
 #[inline(always)]
-fn is_ordinary<B: Bits>(node: &Node<B>, played: Move<B>, child: &Node<B>) -> bool {
-    let crowns = child.position.kings.has(played.to()) && !node.position.kings.has(played.from());
+fn is_ordinary<B: Bits>(before: &Position<B>, played: Move<B>, after: &Position<B>) -> bool {
+    let crowns = after.kings.has(played.to()) && !before.kings.has(played.from());
     !played.is_capture() && !crowns
 }

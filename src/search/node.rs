@@ -96,6 +96,7 @@ impl<R: Rules> Worker<'_, R> {
             ^ u64::from(plies_left.min(COUNT_HORIZON)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let is_shared = depth >= tunables::shared_depth();
         self.recent.prefetch(key);
+        self.standings.prefetch(position_key);
         if is_shared {
             self.table.prefetch(key);
         }
@@ -144,10 +145,10 @@ impl<R: Rules> Worker<'_, R> {
         // 4. Near the leaves, a calm position that stands well above beta needs no search.
         let is_quiet = !self.moves.get(list.start).is_capture();
         let may_prune = !window.is_open() && !is_decided(window.beta);
-        let is_threatened = is_quiet && self.is_threatened(node);
+        let is_threatened = is_quiet && self.is_threatened(&node.position);
         let mut standing = None;
         if may_prune && is_quiet && !is_threatened {
-            let score = self.evaluator.evaluate(self.rules, &node.position);
+            let score = self.standing(&node.position, position_key);
             let margin =
                 tunables::standing_cut_margin() + tunables::standing_cut_margin_per_ply() * depth;
             if depth <= tunables::standing_cut_depth() && score - margin >= window.beta {

@@ -19,6 +19,8 @@ impl<R: Rules> Worker<'_, R> {
             #[inline(always)]
             move || {
                 let (variant, position) = (self.rules.variant(), &node.position);
+                let key = position.key(variant);
+                self.standings.prefetch(key);
                 if window.is_open() {
                     self.lines[node.ply].clear();
                 }
@@ -30,7 +32,7 @@ impl<R: Rules> Worker<'_, R> {
                 }
                 // Only captures follow, so the path need not know this node unless it could be a repetition.
                 if node.counts.plies_left(variant) == 0
-                    || node.counts.quiet_plies >= 4 && self.repeats(node, position.key(variant))
+                    || node.counts.quiet_plies >= 4 && self.repeats(node, key)
                 {
                     return DRAW;
                 }
@@ -42,10 +44,10 @@ impl<R: Rules> Worker<'_, R> {
                 {
                     score
                 } else {
-                    let standing = self.evaluator.evaluate(self.rules, position);
+                    let standing = self.standing(position, key);
                     let reach = self.root_depth + tunables::threat_plies() as usize;
                     let may_go_on = is_horizon && node.ply < reach.min(MOST_PLIES);
-                    if may_go_on && standing > window.alpha && self.is_threatened(node) {
+                    if may_go_on && standing > window.alpha && self.is_threatened(position) {
                         self.search(node, window, 1)
                     } else {
                         standing

@@ -3,9 +3,11 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::memory::Words;
+use bytemuck::{Pod, Zeroable};
+
 use crate::cpu::prefetch;
 use crate::eval::Score;
+use crate::memory::Words;
 
 const BUCKET: usize = 4;
 /// A megabyte, which stays in the processor's cache.
@@ -177,13 +179,9 @@ impl<'a> TableView<'a> {
 
 /// One thread's latest entries. Near the leaves, waiting for main memory would cost more than the
 /// shared table saves, so only this one is asked.
-pub struct Recent(Box<[u64; RECENT]>);
-
-impl Default for Recent {
-    fn default() -> Self {
-        Self(vec![0; RECENT].try_into().expect("it has that length"))
-    }
-}
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Recent([u64; RECENT]);
 
 impl Recent {
     #[inline(always)]

@@ -3,13 +3,14 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::endings::Endings;
+use super::experience::{Experience, Standings};
 use super::history::History;
 use super::score::win_at;
 use super::table::{Recent, TableView};
 use super::timer::Timer;
 use crate::eval::{Evaluator, Score};
 use crate::game::Game;
-use crate::rules::{DrawCounts, Goal, Move, MoveStack, Position, Rules};
+use crate::rules::{Bits, DrawCounts, Goal, Move, MoveStack, Position, Rules, Variant};
 
 /// No line is searched beyond this ply.
 pub const MOST_PLIES: usize = 160;
@@ -27,18 +28,24 @@ pub(super) struct Team {
     pub helper_nodes: AtomicU64,
 }
 
-/// What one thread keeps from search to search. It holds for one variant and one evaluation.
-#[derive(Default)]
-pub struct Experience {
-    history: History,
-    recent: Recent,
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Node<B> {
     pub position: Position<B>,
     pub counts: DrawCounts,
     pub ply: usize,
+}
+
+impl<B: Bits> Node<B> {
+    #[inline(always)]
+    pub fn child(&self, variant: &Variant, played: Move<B>, position: Position<B>) -> Self {
+        Self {
+            position,
+            counts: self
+                .counts
+                .after(variant, &self.position, played, &position),
+            ply: self.ply + 1,
+        }
+    }
 }
 
 pub(super) struct Worker<'a, R: Rules> {
@@ -47,6 +54,7 @@ pub(super) struct Worker<'a, R: Rules> {
     pub evaluator: &'a Evaluator<'a, R::Bits>,
     pub history: &'a mut History,
     pub recent: &'a mut Recent,
+    pub standings: &'a mut Standings,
     pub endings: Endings<'a>,
     pub moves: MoveStack<R::Bits>,
     /// By ply, the best line from the node being searched there. Only nodes with an open window keep it.
@@ -79,12 +87,14 @@ impl<'a, R: Rules> Worker<'a, R> {
         let mut keys = drawing_keys(rules, game);
         let root_index = keys.len();
         keys.resize(root_index + MOST_PLIES + 1, 0);
+        let tables = &mut *experience.0;
         Self {
             rules,
             table,
             evaluator,
-            history: &mut experience.history,
-            recent: &mut experience.recent,
+            history: &mut tables.history,
+            recent: &mut tables.recent,
+            standings: &mut tables.standings,
             endings: Endings::default(),
             moves: MoveStack::with_capacity(2048),
             lines: vec![Vec::new(); MOST_PLIES + 1],
@@ -120,19 +130,32 @@ impl<'a, R: Rules> Worker<'a, R> {
 
     #[inline(always)]
     pub fn play(&mut self, node: &Node<R::Bits>, played: Move<R::Bits>) -> Node<R::Bits> {
+        let position = self.position_after(node, played);
+        node.child(self.rules.variant(), played, position)
+    }
+
+    /// Counts a node. Many moves are skipped on seeing this, so the rest of the child can wait.
+    #[inline(always)]
+    pub fn position_after(
+        &mut self,
+        node: &Node<R::Bits>,
+        played: Move<R::Bits>,
+    ) -> Position<R::Bits> {
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
         }
-        let variant = self.rules.variant();
-        let position = node.position.play(variant, played);
-        Node {
-            position,
-            counts: node
-                .counts
-                .after(variant, &node.position, played, &position),
-            ply: node.ply + 1,
-        }
+        node.position.play(self.rules.variant(), played)
+    }
+
+    /// The evaluation of the position that has this key.
+    #[inline(always)]
+    pub fn standing(&mut self, position: &Position<R::Bits>, key: u64) -> Score {
+        self.standings.get_or(
+            key,
+            #[inline(always)]
+            || self.evaluator.evaluate(self.rules, position),
+        )
     }
 
     #[cold]
