@@ -155,6 +155,7 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
             "[FEN \"W:W28:B23\"]\n1. 28x19 *",
             ["already over", "--opening-plies"],
         ),
+        ("My openings\n32-28", ["line 1", "needs a #"]),
         ("# nothing", ["cannot read", "no opening"]),
     ] {
         let message = pipe(file, &["openings", "--openings", "-"]).failure(1);
@@ -168,6 +169,18 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
             .failure(1)
             .contains("unbalanced")
     );
+}
+
+#[test]
+fn a_list_of_openings_pipes_into_other_commands() {
+    let fens = |lines: Vec<Value>| Vec::from_iter(lines.iter().map(|line| line["fen"].clone()));
+    let dealt = fens(run(&["openings", "--count=3", "--json"]).json_lines());
+    let list = openings("--count 3").join("\r\n");
+    assert_eq!(
+        fens(pipe(list, &["moves", "-", "--json"]).json_lines()),
+        dealt
+    );
+    assert_eq!(dealt.len(), 3);
 }
 
 /// A match that an earlier release began goes on only if its seed still deals the same.

@@ -7,7 +7,7 @@ use damka_protocol::{MoveText, parse_moves};
 use encoding_rs_io::DecodeReaderBytes;
 
 use crate::bounded::{LONGEST_LINE, Lines};
-use crate::game::{Game, Numbering};
+use crate::game::{Game, Numbering, list};
 use crate::rules::Variant;
 
 #[derive(clap::Args)]
@@ -44,8 +44,10 @@ impl Positions {
         let input = BufReader::new(DecodeReaderBytes::new(io::stdin().lock()));
         for (number, line) in (1_u64..).zip(Lines::new(input, LONGEST_LINE)) {
             let game = match line.context("cannot read standard input")? {
-                Ok(text) if text.trim_start_matches('\u{feff}').trim().is_empty() => continue,
-                Ok(text) => read(variant, &text, &moves),
+                Ok(text) => match list::entry(&text) {
+                    Some(entry) => read_entry(variant, entry, &moves),
+                    None => continue,
+                },
                 Err(long) => Err(long.into()),
             };
             match game.with_context(|| format!("line {number}")) {
@@ -68,6 +70,18 @@ impl Positions {
         }
         Ok(())
     }
+}
+
+/// A line of a list, which may give the moves from the start in place of a position.
+fn read_entry(variant: &'static Variant, entry: &str, moves: &[MoveText]) -> anyhow::Result<Game> {
+    let (position, first) = list::parse(entry).map_err(anyhow::Error::msg)?;
+    let moves = [&first, moves].concat();
+    Ok(Game::replay(
+        variant,
+        &position,
+        &moves,
+        Numbering::Official,
+    )?)
 }
 
 fn read(variant: &'static Variant, position: &str, moves: &[MoveText]) -> anyhow::Result<Game> {

@@ -3,6 +3,7 @@
 mod diagram;
 mod dxp;
 mod hub;
+pub mod list;
 mod notation;
 pub mod pdn;
 mod record;

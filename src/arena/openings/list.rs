@@ -1,10 +1,9 @@
 //! Openings as text: a list with one on each line, or the games of a PDN file.
 
-use damka_protocol::{PositionText, parse_moves};
 use encoding_rs::UTF_8;
 
 use crate::game::pdn::PdnReader;
-use crate::game::{Game, Numbering};
+use crate::game::{Game, Numbering, list};
 use crate::rules::Variant;
 
 const PDN_RESULTS: [&str; 8] = ["*", "1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1", "0-0"];
@@ -28,7 +27,7 @@ pub fn read(
     let text = UTF_8.decode(bytes).0.replace("\r\n", "\n");
     let lines = (1..)
         .zip(text.split(['\n', '\r']))
-        .map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim()));
+        .filter_map(|(number, line)| Some((number, list::entry(line)?)));
     let finish = |line, game: Result<Game, String>| {
         let game = game.and_then(|game| shortened(&game, most_plies));
         game.map_err(|cause| ListError::Line(line, cause))
@@ -90,19 +89,7 @@ fn shortened(game: &Game, most_plies: usize) -> Result<Game, String> {
 }
 
 pub fn read_line(variant: &'static Variant, line: &str) -> Result<Game, String> {
-    let (position, moves) = match (line.parse(), parse_moves(line)) {
-        (Ok(position), _) => (position, Vec::new()),
-        (_, Ok(moves)) => (PositionText::Start, moves),
-        // The reading that got further is the one that was meant.
-        (Err(first), Err(second)) => {
-            return Err(if second.column() > first.column() {
-                second
-            } else {
-                first
-            }
-            .to_string());
-        }
-    };
+    let (position, moves) = list::parse(line)?;
     Game::replay(variant, &position, &moves, Numbering::Official).map_err(|error| error.to_string())
 }
 
