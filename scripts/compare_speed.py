@@ -19,6 +19,7 @@ PERFT_CASES = [
     ("Kings", 8, "B:W6,9,10,11,20,21,22,23,30,K31,33,37,41,42,43,44,46:BK17,K24"),
     ("Woldouby", 14, "W:W25,27,28,30,32,33,34,35,37,38:B12,13,14,16,18,19,21,23,24,26"),
 ]
+ENGLISH_DEPTH = 12
 TABLE_SIZE = 22
 SECONDS_A_POSITION = 0.5
 
@@ -70,9 +71,13 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def damka_perft(damka: Path, depth: int, fen: str) -> float:
-    result = json.loads(output(damka, "perft", str(depth), fen, "--json"))
+def damka_perft(damka: Path, depth: int, *arguments: str) -> float:
+    result = json.loads(output(damka, "perft", str(depth), *arguments, "--json"))
     return float(result["leaves"] / result["time"] / 1e6)
+
+
+def dctl_perft(program: Path, depth: int) -> float:
+    return last_number(r"([\d.]+) knps", output(program, str(depth))) / 1e3
 
 
 def moby_dam_perft(program: Path, depth: int, fen: str) -> float:
@@ -144,6 +149,11 @@ def main() -> None:
         "--moby-dam-perft", type=program, help="Moby Dam's perft program"
     )
     parser.add_argument(
+        "--dctl-perft",
+        type=program,
+        help="a program that prints dctl's English perft to the depth given",
+    )
+    parser.add_argument(
         "--scan", type=program, help="Scan, beside its scan.ini and data"
     )
     parser.add_argument("--rounds", type=int, default=5)
@@ -159,6 +169,13 @@ def main() -> None:
                 partial(damka_perft, damka, depth, fen),
                 partial(moby_dam_perft, arguments.moby_dam_perft, depth, fen),
             )
+    if arguments.dctl_perft:
+        compare(
+            f"Perft {ENGLISH_DEPTH}, English, against dctl",
+            arguments.rounds,
+            partial(damka_perft, damka, ENGLISH_DEPTH, "--variant=english"),
+            partial(dctl_perft, arguments.dctl_perft, ENGLISH_DEPTH),
+        )
     if arguments.scan:
         compare(
             "Search nodes, against Scan",

@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Time each kind of input at one size and at ten times that, and print a Markdown table.
+
+The time of the smallest input is taken off both, since it is that of starting.
+"""
+
+import argparse
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+KINGS = "W:WK47,45:BK2,6"
+SHUFFLE = "47-42 2-7 42-47 7-2 "
+GAME = '[Event "?"]\n[Result "*"]\n\n1. 32-28 19-23 2. 28x19 14x23 {even} *\n\n'
+
+
+@dataclass
+class Case:
+    name: str
+    size: int
+    command: str
+    text: Callable[[int], str]
+
+
+CASES = [
+    Case(
+        "Plies of history",
+        16_000,
+        "hub",
+        lambda n: (
+            f'pos fen={KINGS} moves="{SHUFFLE * (n // 4)}"\nlevel depth=1\ngo think\n'
+        ),
+    ),
+    Case("Protocol lines", 10_000, "hub", lambda n: f"pos fen={KINGS}\nping\n" * n),
+    Case("Positions in a pipe", 2_000, "moves - --json", lambda n: f"{KINGS}\n" * n),
+    Case(
+        "Openings in a list",
+        5_000,
+        "openings --openings -",
+        lambda n: "32-28 19-23 28x19 14x23\n" * n,
+    ),
+    Case("Games in a PDN file", 2_000, "pdn -", lambda n: GAME * n),
+    Case(
+        "Plies of a PDN game",
+        8_000,
+        "pdn -",
+        lambda n: f'[FEN "{KINGS}"]\n{SHUFFLE * (n // 4)}*\n',
+    ),
+    Case(
+        "Variations in a PDN game",
+        5_000,
+        "pdn -",
+        lambda n: f"1. 32-28 {'(1. 31-27 19-23) ' * n}*\n",
+    ),
+    Case(
+        "Words of a PDN comment",
+        20_000,
+        "pdn -",
+        lambda n: f"1. 32-28 {{{'word ' * n}}} *\n",
+    ),
+]
+
+
+def seconds(damka: str, case: Case, size: int) -> float:
+    """The least of five runs."""
+    text, times = case.text(size).encode(), []
+    for _ in range(5):
+        started = time.perf_counter()
+        command = [damka, *case.command.split()]
+        done = subprocess.run(command, input=text, capture_output=True, check=True)
+        times.append(time.perf_counter() - started)
+        if done.stdout.startswith(b"error"):
+            raise SystemExit(f"{case.name}: {done.stdout[:200].decode()}")
+    return min(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("damka", help="a release build")
+    damka = parser.parse_args().damka
+    print(
+        "| Input | Size | ms | Ten times the size, ms | Ratio |\n|---|--:|--:|--:|--:|"
+    )
+    for case in CASES:
+        start = seconds(damka, case, 4)
+        small, large = (
+            1e3 * (seconds(damka, case, size) - start)
+            for size in (case.size, 10 * case.size)
+        )
+        figures = f"{small:.1f} | {large:.1f} | {large / small:.1f}"
+        print(f"| {case.name} | {case.size:,} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
