@@ -257,6 +257,34 @@ def check_training(folder: Path) -> None:
     assert other.returncode == 1 and "--variant italian" in other.stderr, other
 
 
+def check_stored_samples(folder: Path) -> None:
+    """The scripts go on from what version 1 of each wrote."""
+    scripts = Path(__file__).resolve().parent
+    samples = scripts.parent / "tests" / "data"
+    for sample, place in (
+        ("training-settings-1.json", "work/settings.json"),
+        ("tuning-1.json", "tuning.json"),
+        ("cluster-1.json", "cluster/cluster.json"),
+        ("journal-1.jsonl", "cluster/batches/0-2.jsonl"),
+    ):
+        (folder / place).parent.mkdir(parents=True, exist_ok=True)
+        (folder / place).write_bytes((samples / sample).read_bytes())
+
+    options = [f"--damka={DAMKA}", "--variant=italian", "--games=100", "--nodes=30"]
+    done = run(folder, scripts / "train.py", "work", *options)
+    assert "was begun with --nodes 20;" in done.stderr, done
+
+    tunable = folder / "tunable"
+    declared = "param name=aspiration_margin value=30 type=int min=1 max=99"
+    tunable.write_text(f"#!/bin/sh\necho {declared}\n")
+    tunable.chmod(0o755)
+    done = run(folder, scripts / "tune.py", tunable, "tuning.json", "--steps=500")
+    assert "aspiration_margin = 17\n" in done.stdout, done
+
+    done = run(folder, *DRIVER, DAMKA, DAMKA, "--nodes=1", "--out=cluster")
+    assert done.returncode == 1 and "--nodes=777" in done.stderr, done
+
+
 def name_of(process: Any) -> str:
     with suppress(psutil.NoSuchProcess):
         return str(process.name())
@@ -272,6 +300,7 @@ if __name__ == "__main__":
         check_extended_tournament,
         check_failures,
         check_training,
+        check_stored_samples,
     ):
         with tempfile.TemporaryDirectory() as scratch:
             check(Path(scratch))

@@ -9,7 +9,6 @@ leaves the result in DIR/best.weights.
 import argparse
 import json
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -117,6 +116,8 @@ class Training:
         record = self.folder / "settings.json"
         settings = {"version": 1} | {key: vars(self.given)[key] for key in FIXED}
         known = json.loads(record.read_text()) if record.exists() else settings
+        if known["version"] != settings["version"]:
+            sys.exit(f"error: {record} is from a later release")
         for key in FIXED:
             if known[key] != settings[key]:
                 option = "from" if key == "start" else key.replace("_", "-")
@@ -186,7 +187,7 @@ class Training:
             *self.jobs,
         ]
         for name, weights in (("new", new), ("old", old)):
-            program = f"cmd={shlex.quote(self.given.damka)}"
+            program = f"cmd={self.given.damka}"
             command += [
                 "--engine",
                 program,

@@ -9,7 +9,6 @@ import argparse
 import json
 import random
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -31,7 +30,7 @@ def lead(damka: str, settings: list[dict[str, int]], options: list[str]) -> int:
     """The first setting's wins less its losses."""
     command = [damka, "match", *options, "--json"]
     for setting in settings:
-        command += ["--engine", f"cmd={shlex.quote(damka)}", "option.tt-size=16"]
+        command += ["--engine", f"cmd={damka}", "option.tt-size=16"]
         command += [f"option.{name}={value}" for name, value in setting.items()]
     pairing = json.loads(subprocess.check_output(command))["pairings"][0]
     return int(pairing["wins"] - pairing["losses"])
@@ -67,8 +66,10 @@ def main() -> None:
     state: dict[str, Any] = (
         json.loads(given.state.read_text())
         if given.state.exists()
-        else {"step": 0, "values": {}}
+        else {"version": 1, "step": 0, "values": {}}
     )
+    if state["version"] != 1:
+        raise ValueError(f"{given.state} is from a later release")
     values = {name: state["values"].get(name, it[0]) for name, it in ranges.items()}
 
     def within(name: str, value: float) -> float:

@@ -1,6 +1,6 @@
 //! Large tables, mapped straight from the operating system and zeroed by it.
 //!
-//! Unlike a `Vec`, such memory costs nothing until it is touched, can use huge pages, and fails without aborting.
+//! Unlike a `Vec`, such memory costs nothing until it is touched and can use huge pages. `Words` also fails without aborting.
 
 #![allow(unsafe_code)]
 
@@ -17,8 +17,7 @@ const HUGE_PAGE: usize = 2 << 20;
 
 fn map(bytes: usize) -> io::Result<MmapMut> {
     let map = MmapMut::map_anon(bytes)?;
-    #[cfg(target_os = "linux")]
-    if let Err(error) = map.advise(memmap2::Advice::HugePage) {
+    if let Err(error) = crate::platform::use_huge_pages(&map) {
         log::debug!("no huge pages: {error}");
     }
     Ok(map)

@@ -244,3 +244,12 @@ fn a_blunder_after_an_unclaimed_draw_is_marked() {
     let game = format!("[FEN \"W:WK50,35,45:BK1,6,16\"] {shuffle} 50-11 16x7 *");
     assert_eq!(report(&game)["moves"][12]["mark"], "??");
 }
+
+#[test]
+fn a_game_played_past_a_draw_by_count_keeps_its_score() {
+    // Fifty quiet plies draw, and 48 have been played.
+    let game = "[FEN \"W:WK46,K47,K48,K49,K50,41,42:BK2:H48\"] 50-45 2-8 45-50 *";
+    let report = report(game);
+    let last = &report["moves"][2];
+    assert!(last["score"].as_f64().unwrap() > 3.0, "{report}");
+}

@@ -5,7 +5,7 @@
 mod support;
 
 use serde_json::Value;
-use support::process::run;
+use support::process::{Process, damka, run};
 
 const DAMKA: &str = env!("CARGO_BIN_EXE_damka");
 const CARELESS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/careless.sh");
@@ -158,4 +158,11 @@ fn an_engine_that_cannot_be_used_fails_at_once() {
             .failure(2)
             .contains("colour")
     );
+}
+
+#[test]
+fn a_failed_check_is_a_failure_though_nobody_reads_it() {
+    let (_, unread) = std::io::pipe().unwrap();
+    let output = Process::start(damka(&["check-engine", "true"]).stdout(unread)).finish();
+    assert_eq!(output.code, Some(1), "{output:?}");
 }

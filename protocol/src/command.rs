@@ -44,7 +44,7 @@ pub struct PositionRequest {
 }
 
 /// The field that carries the position. It decides how some boards are numbered.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PositionField {
     /// `pos=`, or no field at all for the start position.
     Pos,
@@ -84,7 +84,7 @@ impl Level {
 }
 
 /// What a search is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum GoMode {
     Think,
     Analyze,

@@ -18,6 +18,7 @@ const MOST_SQUARES: u16 = 144;
 
 /// A position as PDN files write it: `W:W31,32,K33:B1,2`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct PdnFen {
     pub turn: Color,
     /// In the order written, with ranges expanded. A square may appear twice.
@@ -26,6 +27,27 @@ pub struct PdnFen {
     pub quiet_plies: Option<u16>,
     /// Lidraughts' `:F` section.
     pub move_number: Option<u32>,
+}
+
+impl PdnFen {
+    /// Without the optional sections.
+    ///
+    /// ```
+    /// use damka_protocol::{Color, PdnFen, Piece, SquareName};
+    ///
+    /// let king = Piece { color: Color::White, king: true };
+    /// let fen = PdnFen::new(Color::Black, vec![(SquareName::Number(46), king)]);
+    /// assert_eq!(fen.to_string(), "B:WK46:B");
+    /// assert_eq!("b: w k46 : b".parse(), Ok(fen));
+    /// ```
+    pub fn new(turn: Color, pieces: Vec<(SquareName, Piece)>) -> Self {
+        Self {
+            turn,
+            pieces,
+            quiet_plies: None,
+            move_number: None,
+        }
+    }
 }
 
 impl fmt::Display for PdnFen {
@@ -101,12 +123,7 @@ fn side<'a>(mut input: &'a str, color: Color, pieces: &mut Pieces) -> Parsed<'a,
 pub(crate) fn pdn_fen(input: &str) -> Parsed<'_, PdnFen> {
     let colon = expect("expected ':' after the side to move", char(':'));
     let (mut rest, turn) = terminated(turn, (spaces, colon)).parse(input)?;
-    let mut fen = PdnFen {
-        turn,
-        pieces: Vec::new(),
-        quiet_plies: None,
-        move_number: None,
-    };
+    let mut fen = PdnFen::new(turn, Vec::new());
     let mut seen = String::new();
     loop {
         let (start, _) = take_while(|c: char| c == ':' || c.is_whitespace()).parse(rest)?;

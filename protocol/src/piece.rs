@@ -94,4 +94,3 @@ fn color_name(input: &str) -> Parsed<'_, Color> {
 }
 
 from_str!(Color, expect("expected White or Black", color_name));
-from_str!(Piece, expect("expected a piece (w, b, W or B)", piece));

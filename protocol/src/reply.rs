@@ -45,7 +45,7 @@ pub enum Reply {
 }
 
 /// Who has won, if anyone.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum GameResult {
     Playing,
     White,

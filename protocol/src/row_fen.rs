@@ -29,7 +29,7 @@ pub struct RowFen {
 }
 
 /// Something that a variant's rules must remember besides the board.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Memory {
     /// `e7`: plies spent in an ending with a move limit.
@@ -139,4 +139,3 @@ pub(crate) fn row_fen(input: &str) -> Parsed<'_, RowFen> {
 }
 
 from_str!(RowFen, row_fen);
-from_str!(Memory, memory);

@@ -44,6 +44,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add("--runner", metavar="FILE", type=Path, help=runner)
     # Options of the match that the driver has to know about.
     add("--games", type=positive, help=argparse.SUPPRESS)
+    add("--watch", action="store_true", help=argparse.SUPPRESS)
     add("--json", action="store_true", help=argparse.SUPPRESS)
     for flag in (*SPRT_FLAGS, "variant", "seed", "openings", "timeout"):
         add(f"--{flag}", dest=flag, help=argparse.SUPPRESS)
@@ -53,8 +54,15 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     # argparse would take bounds such as -5,0 for a flag.
     words = "\0".join(sys.argv[1:]).replace("--sprt\0", "--sprt=").split("\0")
     arguments, rest = parser.parse_known_args(words)
-    if arguments.rounds or arguments.events or arguments.openings == "-":
-        parser.error("--rounds, --events and --openings - do not work on a cluster")
+    if (
+        arguments.rounds
+        or arguments.events
+        or arguments.watch
+        or arguments.openings == "-"
+    ):
+        parser.error(
+            "--rounds, --events, --watch and --openings - do not work on a cluster"
+        )
     return arguments, rest
 
 

@@ -7,7 +7,7 @@ use damka_protocol::{Color, Level, MoveText};
 use super::dxp::Follower;
 use super::played::Ending;
 use super::player::{Answer, Player, StartError};
-use super::process::Silence;
+use super::waiting::Silence;
 use super::{Conditions, Entrant, Interrupt};
 use crate::game::{Game, Move};
 

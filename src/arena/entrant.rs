@@ -1,5 +1,6 @@
 //! An engine as the user describes it.
 
+use std::env::consts::EXE_SUFFIX;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,6 +8,7 @@ use std::process::Command;
 use super::Limit;
 use super::dxp::{PORT_MARK, Venue};
 use super::setup::checksum;
+use crate::platform::{expand_home, program_file, split_command};
 
 /// How to start an engine and what to call it.
 #[derive(Clone, Debug, Default)]
@@ -31,10 +33,10 @@ impl Entrant {
     pub fn from_command(command: &str) -> Result<Self, String> {
         let command = command.trim();
         // The path of a file needs no further quotes, whatever it holds.
-        let words = if Path::new(command).is_file() {
+        let words = if program_file(command.into()).is_some() {
             Some(vec![command.to_owned()])
         } else {
-            shlex::split(command)
+            split_command(command)
         };
         let words = words
             .ok_or_else(|| format!("a quote is not closed in the engine command {command}"))?;
@@ -188,18 +190,20 @@ impl Entrant {
             .as_deref()
             .unwrap_or(Path::new("."))
             .join(&program);
-        let on_path =
-            |paths| std::env::split_paths(&paths).any(|folder| folder.join(&program).is_file());
-        let is_local = program.components().count() > 1
-            || (in_folder.is_file() && !std::env::var_os("PATH").is_some_and(on_path));
-        if in_folder.is_dir() && !std::env::var_os("PATH").is_some_and(on_path) {
+        let installed = on_path(&program);
+        let is_on_path = installed.is_some();
+        let local_file = program_file(in_folder.clone());
+        let is_local = program.components().count() > 1 || (local_file.is_some() && !is_on_path);
+        if in_folder.is_dir() && local_file.is_none() && !is_on_path {
             return Err(io::Error::other("it is a folder, not a program"));
         }
-        let mut command = Command::new(if is_local {
-            std::path::absolute(in_folder)?
+        // Given only a name, Windows would look beside the runner first, and not run the file that is checksummed.
+        let file = if is_local {
+            local_file.or(Some(in_folder))
         } else {
-            program
-        });
+            installed.filter(|_| !EXE_SUFFIX.is_empty())
+        };
+        let mut command = Command::new(file.map_or(Ok(program), std::path::absolute)?);
         command.args(&self.words[1..]);
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
@@ -234,11 +238,7 @@ impl Entrant {
             Some(venue) => self.on_port(venue.address(0).port).launcher(),
             None => self.launcher(),
         };
-        let program = PathBuf::from(launcher.ok()?.get_program());
-        // Joining leaves an absolute path as it is.
-        let file = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-            .map(|folder| folder.join(&program))
-            .find(|file| file.is_file())?;
+        let file = on_path(Path::new(launcher.ok()?.get_program()))?;
         checksum(std::fs::File::open(file).ok()?).ok()
     }
 
@@ -251,19 +251,17 @@ impl Entrant {
     }
 }
 
+/// An absolute path stays as it is.
+fn on_path(program: &Path) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .find_map(|folder| program_file(folder.join(program)))
+}
+
 fn is_known_setting(word: &str) -> bool {
     ["cmd=", "dir=", "name=", "option.", "proto=dxp"]
         .iter()
         .any(|key| word.starts_with(key))
         && word.contains('=')
-}
-
-/// A shell leaves `~` alone inside quotes, where a command with arguments has to be.
-fn expand_home(path: &str) -> PathBuf {
-    match (path.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
-    }
 }
 
 /// Gives every entrant a name of its own: the user's, else the one in `announced`, else its command.

@@ -17,7 +17,6 @@ mod ledger;
 mod merge;
 mod openings;
 mod pdn;
-mod platform;
 mod played;
 mod player;
 mod position_line;
@@ -34,6 +33,7 @@ mod sprt;
 mod standings;
 mod statistics;
 mod transcript;
+mod waiting;
 
 use std::time::Duration;
 
@@ -46,13 +46,13 @@ pub use ledger::Ledger;
 pub use merge::Merger;
 pub use openings::Openings;
 pub use played::PlayedGame;
-pub use process::{Interrupt, Silence};
 pub use ratings::Rating;
 pub use runner::{Report, Runner, introduce};
 pub use schedule::{Format, Plan, Schedule};
 pub use setup::{Participant, Setup, checksum};
 pub use sprt::{Model, Sprt, Trial, Verdict};
 pub use standings::{Faults, Pairing, Standings};
+pub use waiting::{Interrupt, Silence};
 
 use crate::endgame::Endgames;
 use crate::rules::Variant;

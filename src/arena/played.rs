@@ -73,14 +73,19 @@ impl fmt::Display for Fault {
 }
 
 impl Ending {
+    /// Without the protocol lines, which may hold paths.
+    #[cfg(feature = "web")]
+    pub fn for_sharing(&self) -> Self {
+        Self {
+            protocol: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     /// A draw has no winner.
     pub fn new(winner: Option<Color>, termination: &str) -> Self {
         Self {
-            result: match winner {
-                Some(Color::White) => GameResult::White,
-                Some(Color::Black) => GameResult::Black,
-                None => GameResult::Draw,
-            },
+            result: winner.map_or(GameResult::Draw, crate::game::won_by),
             termination: termination.to_owned(),
             fault: None,
             detail: None,

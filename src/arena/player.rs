@@ -8,7 +8,9 @@ use damka_protocol::{
 };
 
 use super::position_line::PositionLine;
-use super::process::{Interrupt, Line, Process, Silence, Use, printable};
+use super::process::{Line, Process, Use};
+use super::transcript::excerpt;
+use super::waiting::{Interrupt, Silence};
 use super::{Conditions, Entrant, seeding};
 use crate::game::{Game, Move, Numbering};
 use crate::rules::Variant;
@@ -95,7 +97,7 @@ impl Player {
 
     /// What the engine calls itself.
     pub fn name(&self) -> String {
-        printable(&self.id.name)
+        excerpt(&self.id.name)
     }
 
     pub fn params(&self) -> &[Param] {
@@ -125,7 +127,7 @@ impl Player {
                 Ok(Reply::Param(param)) if self.param(&param.name).is_none() => {
                     self.params.push(param)
                 }
-                Ok(Reply::Error { message }) => return Err(printable(&message)),
+                Ok(Reply::Error { message }) => return Err(excerpt(&message)),
                 _ if command_word(&line.text) == last => return Ok(()),
                 _ => {}
             }
@@ -180,7 +182,7 @@ impl Player {
             format!(
                 "it does not play {} draughts; it offers {}",
                 variant.name,
-                printable(offer)
+                excerpt(offer)
             )
         };
         match self.param("variant").map(|param| &param.kind) {
@@ -275,7 +277,7 @@ impl Player {
                 ponder,
             }) => {
                 let found = game.find(&text, self.numbering());
-                (found.map_err(|error| printable(&error.to_string())), ponder)
+                (found.map_err(|error| excerpt(&error.to_string())), ponder)
             }
             Ok(_) => (
                 Err(format!("its done has no move{}", self.process.it_said())),
@@ -412,7 +414,7 @@ fn mismatch(kind: &ParamKind, value: &str) -> Option<String> {
             Some(format!("a number from {min} to {max}"))
         }
         ParamKind::Enum { values } if !values.iter().any(|offered| offered == value) => {
-            Some(format!("one of {}", printable(&values.join(", "))))
+            Some(format!("one of {}", excerpt(&values.join(", "))))
         }
         _ => None,
     }

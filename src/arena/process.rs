@@ -6,61 +6,27 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
-use super::platform;
-use super::transcript::Transcript;
+use super::transcript::{Transcript, excerpt};
+use super::waiting::{Interrupt, POLL, Silence};
+use crate::platform;
 
 /// Longer lines arrive in pieces.
 const LONGEST_LINE: u64 = 1 << 16;
 const MOST_QUEUED_LINES: usize = 256;
 const LAST_WORDS_LINES: usize = 5;
-const LAST_WORDS_WIDTH: usize = 200;
-/// How often a wait looks up to see whether it has become pointless.
-pub const POLL: Duration = Duration::from_millis(50);
 /// The time that a child gets to leave by itself.
 const FAREWELL: Duration = Duration::from_millis(500);
-
-/// Once raised, it ends every wait of the processes that share it.
-#[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
-
-impl Interrupt {
-    /// From now on, Ctrl-C and `kill` raise it. A hangup is left alone, or `nohup` would have no effect.
-    pub fn catch_signals(&self) -> io::Result<()> {
-        [SIGINT, SIGTERM]
-            .into_iter()
-            .try_for_each(|signal| signal_hook::flag::register(signal, self.0.clone()).map(drop))
-    }
-
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
 
 pub struct Line {
     pub text: String,
     pub read_at: Instant,
     /// The last [`Use::Progress`] line since the answer before this one, or nothing.
     pub progress: String,
-}
-
-/// Why no line came.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Silence {
-    Closed,
-    TimedOut,
-    Interrupted,
 }
 
 /// What a line of standard output is good for.
@@ -97,12 +63,11 @@ impl Process {
         sort: fn(&str) -> Use,
         interrupt: &Interrupt,
     ) -> io::Result<Self> {
-        let group = platform::Group::around(&mut command)?;
-        let mut child = command
+        command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()?;
+            .stderr(Stdio::piped());
+        let (group, mut child) = platform::Group::spawn(&mut command)?;
         let (stdout, stderr) = child
             .stdout
             .take()
@@ -166,7 +131,7 @@ impl Process {
     pub fn transcript(&self) -> Vec<String> {
         let mut lines = self.transcript.lines();
         let progress = self.progress.lock().ok().filter(|line| !line.is_empty());
-        lines.extend(progress.map(|line| format!("< {}", printable(&line))));
+        lines.extend(progress.map(|line| format!("< {}", excerpt(&line))));
         lines
     }
 
@@ -264,25 +229,11 @@ fn read_lines(source: impl Read, mut deliver: impl FnMut(&str)) {
     }
 }
 
-/// Text from an engine, made short and safe for a terminal.
-pub fn printable(text: &str) -> String {
-    text.chars()
-        .take(LAST_WORDS_WIDTH)
-        .map(|character| {
-            if character.is_control() {
-                ' '
-            } else {
-                character
-            }
-        })
-        .collect()
-}
-
 fn remember(last_words: &Mutex<VecDeque<String>>, text: &str) {
     if let (Ok(mut words), false) = (last_words.lock(), text.is_empty()) {
         if words.len() == LAST_WORDS_LINES {
             words.pop_front();
         }
-        words.push_back(printable(text));
+        words.push_back(excerpt(text));
     }
 }

@@ -8,8 +8,8 @@ use super::clock::Clock;
 use super::contestant::{Contestant, Lapse};
 use super::played::{Ending, Fault, PlayedGame, Ply, hub_moves};
 use super::player::Answer;
-use super::process::Silence;
 use super::schedule::Fixture;
+use super::waiting::Silence;
 use super::{Conditions, Entrant, Event};
 use crate::game::{Game, Move, Numbering};
 

@@ -9,9 +9,9 @@ use damka_protocol::Color;
 use super::contestant::Contestant;
 use super::entrant::name_apart;
 use super::player::{Player, StartError};
-use super::process::printable;
 use super::referee::{self, Spectator};
 use super::schedule::Fixture;
+use super::transcript::excerpt;
 use super::{Conditions, Entrant, Event, Interrupt, PlayedGame, dxp, seeding};
 use crate::rules::Variant;
 
@@ -73,7 +73,7 @@ fn doubts(entrant: &Entrant, player: &Player, conditions: &Conditions) -> Vec<St
         // Turning off a book that is not there does no harm.
         if player.param(name).is_none() && (name != "book" || value != "false") {
             let known: Vec<_> = (player.params().iter())
-                .map(|it| printable(&it.name))
+                .map(|it| excerpt(&it.name))
                 .collect();
             let others = if known.is_empty() {
                 "nor any other".to_owned()

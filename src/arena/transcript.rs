@@ -2,9 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::process::printable;
-
 const LINES: usize = 8;
+const EXCERPT_WIDTH: usize = 200;
+
+/// Text from an engine, made short and safe for a terminal.
+pub fn excerpt(text: &str) -> String {
+    let short: String = text.chars().take(EXCERPT_WIDTH).collect();
+    short.replace(char::is_control, " ")
+}
 
 /// Lines to (`>`) and from (`<`) the engine. Ours are whole, so that they can be sent again.
 #[derive(Clone, Default)]
@@ -16,7 +21,7 @@ impl Transcript {
     }
 
     pub fn received(&mut self, line: &str) {
-        self.push(format!("< {}", printable(line)));
+        self.push(format!("< {}", excerpt(line)));
     }
 
     fn push(&mut self, line: String) {

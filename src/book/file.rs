@@ -84,7 +84,7 @@ impl Book {
             if moves.len() > 1 {
                 moves = self.entries(&game).iter().map(|it| it.played).collect();
             }
-            let next = |played| (game.after(played).without_history(), ply + 1);
+            let next = |played| (game.after(played), ply + 1);
             waiting.extend(moves.into_iter().map(next));
         }
     }

@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 
 use super::endgames::Folder;
 use super::limits::{table_size_for, within};
-use super::output::standard_output;
-use super::pdn::{Notices, tell};
+use super::output::{note, standard_output};
+use super::pdn::Notices;
 use super::weights::WeightsOption;
 use crate::arena::parse_seconds;
 use crate::engine::{Engine, Evaluation, GREATEST_DEPTH, Limits, THREADS};
@@ -96,7 +96,7 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
             bar.suspend(|| output.write_all(&text).and_then(|()| output.flush()))
                 .context("cannot write the games")?;
             if bar.is_hidden() {
-                tell(format!("game {} of {games} is done", entry.number));
+                note(&format!("game {} of {games} is done", entry.number));
             }
         }
     }
@@ -256,12 +256,12 @@ impl Players {
             return;
         };
         let width = width.clamp("Player".len(), 40);
-        tell(format!(
+        note(&format!(
             "{:width$}  Games  Moves  Mistakes  Blunders  Missed shots    Mean loss",
             "Player"
         ));
         for (name, (games, tally)) in &self.0 {
-            tell(format!(
+            note(&format!(
                 "{name:width$}  {games:5}  {:5}  {:8}  {:8}  {:12}  {:10.1}%",
                 tally.moves,
                 tally.mistakes,

@@ -8,8 +8,10 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use serde_json::json;
 
+use super::output::print_if_read;
 use crate::arena::checkup::{CHECKS, Checkup, Examined, Verdict};
 use crate::arena::{Entrant, Interrupt};
+use crate::platform::quote_word;
 use crate::rules::Variant;
 
 const EXAMPLES: &str = "Examples:
@@ -47,10 +49,10 @@ impl Arguments {
         let command = match command[..] {
             [] => None,
             [line] => Some(format!("cmd={line}")),
-            _ => Some(format!(
-                "cmd={}",
-                shlex::try_join(command).map_err(|error| error.to_string())?
-            )),
+            _ => {
+                let quoted: Vec<_> = command.into_iter().map(quote_word).collect();
+                Some(format!("cmd={}", quoted.join(" ")))
+            }
         };
         if command.is_some() && settings.iter().any(|setting| setting.starts_with("cmd=")) {
             return Err("a command with arguments needs quotes, as in \"cmd=dame hub\"".to_owned());
@@ -81,7 +83,8 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
         let examined = checkup.examine(check);
         ensure!(!interrupt.is_raised(), "interrupted");
         if !arguments.json {
-            print(&mut output, &examined)?;
+            // The exit status is due even if the reader has left.
+            let _ = print(&mut output, &examined);
         }
         results.push(examined);
         // An engine that cannot start at all would fail every check in the same way.
@@ -103,12 +106,11 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
             "engine": name, "command": entrant.command, "variant": variant.name,
             "breaches": breaches, "habits": habits, "checks": results,
         });
-        writeln!(output, "{report}")?;
+        print_if_read(&report.to_string());
     } else {
-        writeln!(
-            output,
+        print_if_read(&format!(
             "\n{name}\n  Breaches of the protocol: {breaches}\n  Habits that break known clients: {habits}"
-        )?;
+        ));
     }
     ensure!(
         results.len() > 1 || checkup.has_started,

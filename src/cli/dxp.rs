@@ -14,14 +14,15 @@ use serde_json::json;
 
 use super::endgames::Folder;
 use super::limits::within;
-use super::match_summary::note;
 use super::openings::Choice;
+use super::output::note;
 use super::weights::WeightsOption;
 use crate::arena::dxp::{Address, OWN_NAME, PAUSE};
 use crate::arena::{Interrupt, parse_seconds, positive_seconds};
 use crate::engine::{
     DEFAULT_TABLE_SIZE, Engine, FULL_SKILL, GREATEST_DEPTH, Limits, SKILLS, TABLE_SIZES, THREADS,
 };
+use crate::front::dxp::CONNECTION_LOST;
 use crate::front::dxp::{Finished, Host, Proposals};
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
@@ -204,6 +205,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
         engine.set_threads(strength.threads);
         engine.set_evaluation(evaluation.clone());
         engine.set_endgames(endgames.clone());
+        engine.prepare(variant);
         Ok(engine)
     };
 
@@ -213,7 +215,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     let failure = OnceLock::new();
     let void = AtomicU64::new(0);
     let keep = |number, finished: &Finished| {
-        let is_void = finished.termination == "connection lost" && finished.game.moves().len() < 2;
+        let is_void = finished.termination == CONNECTION_LOST && finished.game.moves().len() < 2;
         void.fetch_add(is_void.into(), SeqCst);
         // The games matter more than the lines about them.
         let _ = writeln!(

@@ -1,14 +1,13 @@
 //! Where the endgame tables are, for every command that uses them.
 
-use std::env;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::ensure;
-use directories::ProjectDirs;
 
 use crate::endgame::{BadFile, Endgames};
+use crate::platform::quote_word;
 use crate::rules::Variant;
 
 /// Some clients never read standard error, and a full pipe would stop the engine.
@@ -23,14 +22,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn path(&self) -> PathBuf {
-        let named = env::var_os("DAMKA_TABLES").filter(|path| !path.is_empty());
-        let named = self.dir.clone().or(named.map(PathBuf::from));
-        named.map(Endgames::root).unwrap_or_else(|| {
-            let folders = ProjectDirs::from("", "", "damka");
-            (folders.map(|folders| folders.data_dir().to_owned()))
-                .unwrap_or_default()
-                .join("tables")
-        })
+        (self.dir.clone()).map_or_else(Endgames::default_folder, Endgames::root)
     }
 
     pub fn is_named(&self) -> bool {
@@ -45,7 +37,7 @@ impl Folder {
     /// The command that builds or repairs tables here.
     pub fn build_command(&self, variant: &Variant, pieces: u32) -> String {
         let dir = self.dir.as_ref().map(|dir| dir.to_string_lossy());
-        let dir = dir.as_deref().and_then(|dir| shlex::try_quote(dir).ok());
+        let dir = dir.as_deref().map(quote_word);
         let dir = dir.map_or(String::new(), |dir| format!(" --dir {dir}"));
         let name = variant.name;
         format!("`damka tables build --pieces {pieces} --variant {name}{dir}`")

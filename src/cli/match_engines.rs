@@ -12,9 +12,9 @@ use clap::value_parser;
 use super::entrants::Entrants;
 use super::match_events::EventStream;
 use super::match_options::{self, AdjudicationOptions, SprtOptions};
-use super::match_progress::{Audience, HARM_OF_REPEATS, progress_bar};
-use super::match_summary::{note, warn};
+use super::match_progress::{Audience, HARM_OF_REPEATS};
 use super::openings::Choice;
+use super::output::{note, progress_bar, warn};
 use crate::arena::{
     self, Adjudication, Conditions, Format, Interrupt, Ledger, Limit, Plan, Runner, Schedule,
     Setup, TimeControl, parse_seconds, positive_seconds,
@@ -170,6 +170,9 @@ fn seems_in_hundredths(rule: &Adjudication) -> bool {
 }
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
+    if let Err(error) = crate::platform::allow_many_files() {
+        log::warn!("cannot raise the limit on open files: {error}");
+    }
     let (conditions, plan) = (&arguments.conditions(variant)?, &arguments.plan()?);
     if conditions.adjudication.iter().any(seems_in_hundredths) {
         warn("the scores for adjudication are in men, not in hundredths of a man");

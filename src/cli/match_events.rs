@@ -8,7 +8,8 @@ use anyhow::Context;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::match_summary::{Summary, warn};
+use super::match_summary::Summary;
+use super::output::warn;
 use crate::arena::{Event, Setup};
 #[cfg(feature = "web")]
 use crate::front::web::{Server, Watch};
@@ -52,7 +53,7 @@ impl EventStream {
         let notice = format!("watch the match at {}", server.address());
         let watch = Watch::start(server, setup, planned, standings);
         self.watch = Some(watch.context("cannot serve the page")?);
-        super::match_summary::note(&notice);
+        super::output::note(&notice);
         Ok(())
     }
 

@@ -1,27 +1,14 @@
 //! Follows a running match: the ledger, the progress bar, warnings, events, and the summary at its end.
 
 use anyhow::ensure;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::match_events::EventStream;
-use super::match_summary::{Summary, note, running_score, warn};
+use super::match_summary::{Summary, running_score};
+use super::output::{note, warn};
 use crate::arena::{Event, Ledger, PlayedGame, Report, Schedule, Setup};
 
 pub const HARM_OF_REPEATS: &str = "repeated games make the error bar too small";
-
-pub fn progress_bar(planned: Option<u64>, resumed: u64) -> anyhow::Result<ProgressBar> {
-    let (bar, template) = match planned {
-        Some(games) => (
-            ProgressBar::new(games),
-            "{bar:30} {pos}/{len} games, {eta} left  {wide_msg}",
-        ),
-        None => (ProgressBar::no_length(), "{pos} games  {wide_msg}"),
-    };
-    let bar = bar.with_style(ProgressStyle::with_template(template)?);
-    bar.set_position(resumed);
-    bar.reset_eta();
-    Ok(bar)
-}
 
 /// Everything that follows the games as they are played.
 pub struct Audience<'a> {
@@ -102,14 +89,7 @@ fn way_to_resume(summary: &Summary) -> String {
     if summary.games_file.is_none() {
         return "only a match with --out DIR can be resumed".to_owned();
     }
-    let quoted = |word: std::ffi::OsString| {
-        let word = word.to_string_lossy();
-        let is_plain = |c: char| c.is_alphanumeric() || "+,-./:=_".contains(c);
-        match shlex::try_quote(&word) {
-            Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
-            _ => word.to_string(),
-        }
-    };
+    let quoted = |word: std::ffi::OsString| crate::platform::quote_word(&word.to_string_lossy());
     let words: Vec<_> = std::env::args_os().map(quoted).collect();
     format!(
         "to resume, run the same command again:\n  {}",

@@ -17,15 +17,6 @@ pub struct Summary<'a> {
     pub games_file: Option<&'a Path>,
 }
 
-pub fn note(message: &str) {
-    // A closed standard error is no reason to give up a match.
-    let _ = writeln!(io::stderr(), "{}", printable(message));
-}
-
-pub fn warn(message: &str) {
-    note(&format!("warning: {message}"));
-}
-
 impl Summary<'_> {
     pub fn print(&self, as_json: bool) -> io::Result<()> {
         if as_json {

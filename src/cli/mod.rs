@@ -25,21 +25,21 @@ mod positions;
 mod report;
 #[cfg(feature = "web")]
 mod serve;
+mod shell;
 mod tables;
 mod tables_probe;
 mod train;
 mod weights;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(any(test, fuzzing))]
 pub use match_summary::Summary;
 
-use crate::front::terminal::printable;
 use crate::rules::Variant;
 
 /// A draughts engine. With no command it speaks the Hub protocol on standard input and output.
@@ -78,6 +78,8 @@ enum Command {
     CheckEngine(check_engine::Arguments),
     Tables(tables::Arguments),
     Train(train::Arguments),
+    Completions(shell::Completions),
+    Man(shell::Man),
 }
 
 pub fn run() -> ExitCode {
@@ -85,7 +87,7 @@ pub fn run() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            complain(&error);
+            output::complain(&error);
             ExitCode::FAILURE
         }
     }
@@ -115,6 +117,8 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
         Command::Tables(arguments) => tables::run(&arguments, variant),
         Command::CheckEngine(arguments) => check_engine::run(&arguments, variant),
         Command::Train(step) => train::run(&step, arguments.variant),
+        Command::Completions(shell) => shell::print_completions(&shell, Arguments::command()),
+        Command::Man(pages) => shell::write_man_pages(&pages, Arguments::command()),
     }
 }
 
@@ -123,9 +127,4 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error
         .downcast_ref::<io::Error>()
         .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-}
-
-fn complain(error: &anyhow::Error) {
-    // If standard error is closed as well, the exit status is all that is left.
-    let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use serde_json::json;
 
-use super::match_summary::warn;
+use super::output::warn;
 use crate::arena::{Openings, checksum};
 use crate::bounded::{read_all, read_file};
 use crate::rules::Variant;

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use serde::Serialize;
 
-use super::output::standard_output;
-use crate::front::terminal::printable;
+use super::output::{note, standard_output};
 use crate::game::pdn::{PdnGame, PdnReader, VariantSource};
 use crate::rules::Variant;
 
@@ -99,14 +98,14 @@ impl<W: Write> Cleaner<W> {
         }
         notices.suggest(reader.better_fit());
         if notices.games == 0 {
-            tell(format!("warning: {file}: there are no games"));
+            note(&format!("warning: {file}: there are no games"));
         }
         Ok(())
     }
 
     fn give_up(&mut self, file: &str, error: &io::Error) {
         self.bad_files += 1;
-        tell(format!("error: cannot read {file}: {error}"));
+        note(&format!("error: cannot read {file}: {error}"));
     }
 }
 
@@ -131,7 +130,7 @@ impl<'a> Notices<'a> {
         self.games += 1;
         let (file, number) = (self.file, self.games);
         if let Some(guess) = guess(game).filter(|&guess| self.announced != Some(guess)) {
-            tell(format!(
+            note(&format!(
                 "note: {file}: read as {} draughts, {}; --variant chooses another",
                 guess.0, guess.1
             ));
@@ -141,7 +140,7 @@ impl<'a> Notices<'a> {
         for (level, problem) in
             warnings.chain(game.game.as_ref().err().map(|problem| ("error", problem)))
         {
-            tell(format!(
+            note(&format!(
                 "{level}: {file}:{}: game {number}: {}",
                 problem.line, problem.reason
             ));
@@ -152,7 +151,7 @@ impl<'a> Notices<'a> {
     /// Comes last, or the errors that it explains would push it off the screen.
     pub fn suggest(&self, better_fit: Option<&Variant>) {
         if let Some(other) = better_fit {
-            tell(format!(
+            note(&format!(
                 "note: {}: more of its games are legal with --variant {}",
                 self.file, other.name
             ));
@@ -168,11 +167,6 @@ fn guess(game: &PdnGame) -> Option<(&'static str, &'static str)> {
         VariantSource::Default => "with no legal move to go by",
     };
     Some((game.variant?.name, grounds))
-}
-
-pub fn tell(message: String) {
-    // With standard error closed, the games are still worth printing.
-    let _ = io::stderr().write_all((printable(&message) + "\n").as_bytes());
 }
 
 #[derive(Serialize)]

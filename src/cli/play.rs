@@ -13,7 +13,7 @@ use super::endgames::Folder;
 use super::weights::WeightsOption;
 use crate::arena::{TimeControl, positive_seconds};
 use crate::engine::{DEFAULT_TABLE_SIZE, Engine, FULL_SKILL, GREATEST_DEPTH, Limits, SEEDS};
-use crate::front::terminal::{self, Scoresheet, Session, Settings, Side, plain, printable, screen};
+use crate::front::terminal::{self, Scoresheet, Session, Settings, Side, plain, screen};
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
 
@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "moves"])]
     load: Option<PathBuf>,
     /// Which game of the file [default: 1]
-    #[arg(long, value_name = "N", requires = "load")]
+    #[arg(long, value_name = "N")]
     game: Option<usize>,
     /// What you play; the engine has the rest
     #[arg(long, value_enum, ignore_case = true, default_value_t = Side::White)]
@@ -82,10 +82,13 @@ impl Arguments {
         let is_file = position.to_lowercase().ends_with(".pdn") && self.moves.is_none();
         if let Some(path) = (self.load.as_deref()).or(is_file.then_some(Path::new(&position))) {
             let (sheet, remark) = terminal::load(path, self.game.unwrap_or(1), variant)
-                .map_err(|cause| format!("cannot load {}: {cause}", path.display()))
-                .map_err(|message| anyhow!(printable(&message)))?;
+                .map_err(|cause| anyhow!("cannot load {}: {cause}", path.display()))?;
             return Ok((sheet, Some(remark)));
         }
+        anyhow::ensure!(
+            self.game.is_none(),
+            "--game needs a PDN file; give one with --load"
+        );
         let game = Game::replay(
             variant.unwrap_or(Variant::international()),
             &position.parse().context("cannot read the position")?,

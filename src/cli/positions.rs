@@ -54,7 +54,7 @@ impl Positions {
                 Ok(game) => show(&game)?,
                 Err(error) => {
                     refused += 1;
-                    super::complain(&error);
+                    super::output::complain(&error);
                     if self.json {
                         writeln!(
                             io::stdout(),

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::match_options::SprtOptions;
-use super::match_summary::{Summary, warn};
+use super::match_summary::Summary;
+use super::output::warn;
 use crate::arena::Merger;
 
 /// Give the standings of finished or running matches, added up

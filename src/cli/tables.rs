@@ -1,14 +1,14 @@
 //! `damka tables`
 
-use std::io::{self, Write};
 use std::time::Instant;
 
 use anyhow::ensure;
 use clap::value_parser;
 use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::endgames::Folder;
+use super::output::{note, print, print_if_read, warn};
 use super::positions::Positions;
 use super::tables_probe::probe;
 use crate::endgame::{Census, Inspection, MOST_PIECES, Material, Measure, Outcome, Plan};
@@ -31,8 +31,10 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Build the tables that are missing or damaged
+    #[command(after_help = "Example:\n  damka tables build --pieces 5 --variant english")]
     Build(Build),
     /// Check every value against the values after its moves, and count wins, draws and losses
+    #[command(after_help = "Example:\n  damka tables verify")]
     Verify {
         #[command(flatten)]
         folder: Folder,
@@ -41,6 +43,7 @@ enum Command {
         json: bool,
     },
     /// Show the value of a position and of each move
+    #[command(after_help = "Example:\n  damka tables probe W:WK1,K7,K18:BK35")]
     Probe {
         #[command(flatten)]
         positions: Positions,
@@ -86,7 +89,7 @@ fn build(arguments: &Build, variant: &'static Variant) -> anyhow::Result<()> {
     let distances = arguments.distances.unwrap_or(4 + u32::from(is_small));
     let plan = Plan::new(&folder, variant, arguments.pieces, distances)?;
     for bad in &plan.bad_files {
-        writeln!(io::stderr(), "warning: {bad}; it will be built again")?;
+        warn(&format!("{bad}; it will be built again"));
     }
     let shown = folder.join(variant.name).display().to_string();
     let estimate = plan.estimate();
@@ -108,10 +111,9 @@ fn build(arguments: &Build, variant: &'static Variant) -> anyhow::Result<()> {
         });
         (forecast, json)
     } else {
-        #[cfg(target_os = "linux")]
         require_memory(estimate.memory_bytes)?;
         if !plan.is_empty() {
-            writeln!(io::stderr(), "{forecast}")?;
+            note(&forecast);
         }
         let bar = progress_bar(STEPS as u64)?;
         let built = plan.build(&mut |material, share| {
@@ -132,38 +134,28 @@ fn build(arguments: &Build, variant: &'static Variant) -> anyhow::Result<()> {
 }
 
 /// Otherwise the system would end the build, after hours of work.
-#[cfg(target_os = "linux")]
 fn require_memory(bytes: u64) -> anyhow::Result<()> {
-    let system = rustix::system::sysinfo();
-    let total = (system.totalram as f64 + system.totalswap as f64) * f64::from(system.mem_unit);
+    let total = crate::platform::total_memory().unwrap_or(u64::MAX);
     ensure!(
-        bytes as f64 <= total,
+        bytes <= total,
         "these tables take about {} of memory to build, and this machine has {}; ask for fewer pieces",
         DecimalBytes(bytes),
-        DecimalBytes(total as u64)
+        DecimalBytes(total)
     );
     Ok(())
-}
-
-pub(super) fn print(as_json: bool, json: &Value, text: &str) -> anyhow::Result<()> {
-    if as_json {
-        Ok(writeln!(io::stdout(), "{json}")?)
-    } else {
-        Ok(writeln!(io::stdout(), "{text}")?)
-    }
 }
 
 fn verify(folder: &Folder, json: bool, variant: &'static Variant) -> anyhow::Result<()> {
     let endgames = folder.require(variant)?;
     let mut inspection = Inspection::new(endgames.folder(), variant);
     for bad in &inspection.bad_files {
-        writeln!(io::stderr(), "error: {bad}")?;
+        note(&format!("error: {bad}"));
     }
     let steps = inspection.ready.clone();
     let bar = progress_bar(steps.iter().map(|step| inspection.entries(step.0)).sum())?;
     if !json {
         let heads = ["positions", "wins", "draws", "losses"].map(|head| format!("{head:>11}"));
-        bar.suspend(|| writeln!(io::stdout(), "material{}  longest win", heads.concat()))?;
+        bar.suspend(|| print_if_read(&format!("material{}  longest win", heads.concat())));
     }
     let mut wrong = 0;
     for &(material, measure) in &steps {
@@ -174,18 +166,16 @@ fn verify(folder: &Folder, json: bool, variant: &'static Variant) -> anyhow::Res
         bar.suspend(|| {
             if let Some(position) = census.first_wrong {
                 let (count, extension) = (census.wrong, measure.extension());
-                writeln!(
-                    io::stderr(),
+                note(&format!(
                     "error: {count} values of {material}.wdl and .{extension} do not follow from their moves, such as that of {}",
                     fen(variant, position)
-                )?;
+                ));
             }
             // The distances to the end come last, and have the longest win to add.
             if measure == Measure::End || !steps.contains(&(material, Measure::End)) {
-                show_census(json, variant, material, measure, &census)?;
+                show_census(json, variant, material, measure, &census);
             }
-            anyhow::Ok(())
-        })?;
+        });
     }
     bar.finish_and_clear();
     ensure!(
@@ -199,10 +189,10 @@ fn verify(folder: &Folder, json: bool, variant: &'static Variant) -> anyhow::Res
         folder.build_command(variant, pieces)
     );
     folder.require_pieces(variant, pieces)?;
-    Ok(writeln!(
-        io::stderr(),
+    note(&format!(
         "All tables of up to {pieces} pieces are there, and every value follows from its moves."
-    )?)
+    ));
+    Ok(())
 }
 
 fn fen(variant: &'static Variant, position: Position) -> String {
@@ -215,7 +205,7 @@ fn show_census(
     material: Material,
     measure: Measure,
     census: &Census,
-) -> anyhow::Result<()> {
+) {
     let [wins, draws, losses] =
         [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|it| census.positions[it as usize]);
     let positions = wins + draws + losses;
@@ -233,5 +223,5 @@ fn show_census(
     });
     let longest = longest.map_or(String::new(), |(plies, fen)| format!("{plies:>5} {fen}"));
     let text = format!("{material:<8}{positions:>11}{wins:>11}{draws:>11}{losses:>11}{longest}");
-    print(as_json, &json, &text)
+    print_if_read(&if as_json { json.to_string() } else { text });
 }

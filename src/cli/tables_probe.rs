@@ -4,8 +4,8 @@ use anyhow::ensure;
 use serde_json::{Value, json};
 
 use super::endgames::Folder;
+use super::output::print;
 use super::positions::Positions;
-use super::tables::print;
 use crate::endgame::{Certainty, Material, Outcome, Shelf, Verdict};
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;

@@ -49,6 +49,7 @@ impl Name {
 }
 
 /// Of the rules that values depend on, so that a table is refused once one of them has been changed.
+/// It stores the order of the enums' variants, and of an ending only the limit.
 fn fingerprint(variant: &Variant) -> u32 {
     let mut rules = vec![
         variant.board.size,

@@ -1,9 +1,12 @@
 //! The tables in a folder. Each file is opened when it is first needed.
 
+use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use directories::ProjectDirs;
 
 use super::format::Name;
 use super::index::Ranks;
@@ -30,9 +33,21 @@ impl Endgames {
         }
     }
 
+    pub fn default_folder() -> PathBuf {
+        match env::var_os("DAMKA_TABLES").filter(|path| !path.is_empty()) {
+            Some(named) => Self::root(named.into()),
+            None => ProjectDirs::from("", "", "damka")
+                .map(|folders| folders.data_dir().to_owned())
+                .unwrap_or_default()
+                .join("tables"),
+        }
+    }
+
     /// Users also name the folder of one variant, which stands for the folder that it is in.
     pub fn root(mut folder: PathBuf) -> PathBuf {
-        if VARIANTS.iter().any(|it| folder.ends_with(it.name)) && most_pieces(&folder) > 0 {
+        let name = folder.file_name().unwrap_or_default();
+        if VARIANTS.iter().any(|it| name.eq_ignore_ascii_case(it.name)) && most_pieces(&folder) > 0
+        {
             folder = Path::new(".").join(folder);
             folder.pop();
         }

@@ -16,8 +16,8 @@ pub use crate::book::{BOOK_MARGINS, BOOK_PLIES};
 pub use crate::eval::chances::Chances;
 pub use crate::eval::{Evaluation, Score};
 pub use crate::search::{
-    Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, TUNABLES, distance,
-    is_decided,
+    Clock, Control, GREATEST_DEPTH, Limits, Line, Purpose, Report, Request, TUNABLES, WIN,
+    distance, is_decided,
 };
 pub use bench::{BENCH_DEPTH, bench_games};
 pub use skill::{FULL_SKILL, SKILLS};
@@ -172,7 +172,7 @@ impl Engine {
 
     /// Clearing a table that no search has touched would only cost time and memory.
     fn forget_if_used(&mut self) {
-        if self.variant.take().is_some() {
+        if self.variant.is_some() {
             self.forget();
         }
     }
@@ -180,6 +180,7 @@ impl Engine {
     /// Afterwards it searches exactly as a new engine would.
     pub fn forget(&mut self) {
         self.table.clear();
+        self.variant = None;
         self.random = seeded(self.seed);
         self.experiences.iter_mut().for_each(Experience::forget);
     }
@@ -216,9 +217,10 @@ impl Engine {
         report: &mut dyn FnMut(&Report),
     ) -> Option<Report> {
         let variant = request.game.variant();
-        if (self.variant.replace(variant)).is_some_and(|earlier| earlier != variant) {
+        if self.variant.is_some_and(|earlier| earlier != variant) {
             self.forget();
         }
+        self.variant = Some(variant);
         let endings = (self.endgames.as_ref())
             .map(|endgames| Endings::new(endgames.shelf(variant), self.endgame_pieces));
         let search = Search {
@@ -282,18 +284,22 @@ impl Engine {
         verdict.is_some_and(|verdict| verdict.under_rules() == Some(Outcome::Draw))
     }
 
-    /// The best line at a fixed depth, for callers that need no progress and no control.
     pub fn search_to_depth(&mut self, game: &Game, depth: u32) -> Option<Report> {
         let limits = Limits {
             depth: Some(depth),
             ..Limits::default()
         };
+        self.analyse(game, limits, 1)
+    }
+
+    /// For callers that need no progress and no control.
+    pub fn analyse(&mut self, game: &Game, limits: Limits, lines: usize) -> Option<Report> {
         self.search(
             &Request {
                 game,
                 limits,
                 purpose: Purpose::Analyse,
-                lines: 1,
+                lines,
                 control: &Control::default(),
             },
             &mut |_| (),

@@ -1,5 +1,6 @@
 //! Front ends translate between the outside world and the engine, and do nothing else.
 
+pub mod checkerboard;
 pub mod dxp;
 pub mod hub;
 pub mod terminal;

@@ -15,8 +15,8 @@ use crate::endgame::{Endgames, Inspection};
 use crate::eval::Network;
 use crate::eval::weights::Weights;
 use crate::game::Game;
-use crate::learn::{Course, Games};
-use crate::rules::Variant;
+use crate::learn::{Games, Teacher};
+use crate::rules::{Variant, legal_moves};
 
 pub const TARGETS: [Target; 5] = [
     Target {
@@ -101,8 +101,14 @@ fn book(bytes: &[u8]) -> Option<()> {
 fn games(bytes: &[u8]) -> Option<()> {
     let (_folder, path) = saved("games", bytes);
     let files = [Games::read(&path).ok()?];
-    let course = Course::new(Variant::named(&files[0].origin.variant).ok()?, &files, 0.7);
-    assert!(course.games() <= files[0].count() as u64);
+    let variant = Variant::named(&files[0].origin.variant).ok()?;
+    let teacher = Teacher::new(variant, &files[0], 0.7);
+    for number in 0..files[0].count() {
+        teacher.label(&files[0].episode(number), |position, target| {
+            assert!((-0.001..=1.001).contains(&target.expected));
+            assert!(!legal_moves(variant, position)[0].is_capture());
+        });
+    }
     Some(())
 }
 

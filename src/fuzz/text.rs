@@ -9,11 +9,12 @@ use damka_protocol::{Command, PositionField, PositionText, Reply, dxp, parse_mov
 use super::Target;
 use crate::arena::Openings;
 use crate::engine::{Control, Engine, Limits, Purpose, Request, TABLE_SIZES};
+use crate::front::checkerboard;
 use crate::game::pdn::PdnReader;
 use crate::game::{Game, Numbering};
 use crate::rules::{VARIANTS, Variant};
 
-pub const TARGETS: [Target; 6] = [
+pub const TARGETS: [Target; 7] = [
     Target {
         name: "hub",
         check: hub_line,
@@ -82,6 +83,18 @@ pub const TARGETS: [Target; 6] = [
             ];
             let messages = requests.iter().map(String::as_str).chain(others);
             messages.map(|it| format!("\0{it}").into_bytes()).collect()
+        },
+    },
+    Target {
+        name: "checkerboard",
+        check: checkerboard_commands,
+        seeds: || {
+            let commands = [
+                "set gametype 22\nget movelist W:WK22,30:B18,10,K11",
+                "set hashsize 128\nget hashsize",
+                "set gametype 25\nset gamehist W:Wh2,Kc1:Ba7,Kb8 2-5 29-26",
+            ];
+            commands.map(Vec::from).to_vec()
         },
     },
 ];
@@ -254,5 +267,24 @@ fn dxp_message(bytes: &[u8]) -> Option<()> {
         }
         _ => {}
     }
+    Some(())
+}
+
+/// A command on each line. Those that name a file or a folder are left out.
+fn checkerboard_commands(bytes: &[u8]) -> Option<()> {
+    let mut settings = checkerboard::Settings::for_library("".as_ref());
+    for command in String::from_utf8_lossy(bytes).lines() {
+        let lower = command.to_lowercase();
+        if lower.contains("file") || lower.contains("path") {
+            return None;
+        }
+        let reply = checkerboard::obey(&mut settings, command).ok()?;
+        if let Some((count, moves)) =
+            (reply.strip_prefix("movelist ")).and_then(|it| it.split_once(','))
+        {
+            assert!(reply.len() < 1024 && count == moves.matches(';').count().to_string());
+        }
+    }
+    checkerboard::told_history(&Game::start(settings.variant), &settings.history);
     Some(())
 }

@@ -20,6 +20,10 @@ impl Game {
         squares::pdn_name(self.variant, square)
     }
 
+    pub fn number_of(&self, square: Square) -> u16 {
+        squares::number(self.variant, square)
+    }
+
     pub fn square_named(&self, name: SquareName) -> Option<Square> {
         Numbering::Official.square(self.variant, name)
     }

@@ -1,10 +1,9 @@
 //! A game in the terms of DXP. On other boards than 10x10, moves are numbered as pydraughts has them.
 
-use damka_protocol::{
-    Color, HubPosition, MoveText, PositionField, PositionText, Separator, SquareName, dxp,
-};
+use damka_protocol::{Color, HubPosition, MoveText, PositionText, Separator, SquareName, dxp};
 
-use super::{Game, Move, MoveError, Numbering, Position, SetupError};
+use super::hub::move_numbering;
+use super::{Game, Move, MoveError, Position, SetupError};
 use crate::rules::Variant;
 
 impl Game {
@@ -23,7 +22,7 @@ impl Game {
 
     /// It does not depend on the position.
     pub fn dxp_move(&self, played: Move, seconds: f64) -> dxp::Move {
-        let text = self.hub_move(played, self.dxp_numbering());
+        let text = self.hub_move(played, move_numbering(self.variant));
         let number = |name: &SquareName| match *name {
             SquareName::Number(number) => number,
             SquareName::Algebraic { .. } => unreachable!("a Hub string's moves are numbered"),
@@ -47,7 +46,7 @@ impl Game {
         };
         let squares = [sent.from, sent.to].into_iter().chain(captured);
         let text = MoveText::new(squares.map(SquareName::Number), separator);
-        let numbering = self.dxp_numbering();
+        let numbering = move_numbering(self.variant);
         // `find` also takes PDN, in which the captured pieces may be left out.
         let found = self.find(&text, numbering)?;
         match self.hub_move(found, numbering) {
@@ -65,19 +64,6 @@ impl Game {
         (2 * usize::from(move_number) + turn as usize)
             .checked_sub(2 + self.rewound().turn() as usize)
             .filter(|&plies| plies <= self.past.len())
-            .map(|plies| self.first_plies(plies))
-    }
-
-    /// The game as it was after so many plies.
-    pub fn first_plies(&self, plies: usize) -> Self {
-        let mut game = self.rewound();
-        (self.moves().take(plies)).for_each(|played| game.play(played));
-        game
-    }
-
-    fn dxp_numbering(&self) -> Numbering {
-        self.without_history()
-            .position_request(PositionField::Pos)
-            .1
+            .map(|plies| self.at_ply(plies))
     }
 }

@@ -87,7 +87,7 @@ fn translated(variant: &Variant, string: &HubPosition) -> HubPosition {
     }
 }
 
-fn move_numbering(variant: &Variant) -> Numbering {
+pub(super) fn move_numbering(variant: &Variant) -> Numbering {
     match variant.notation.hub_dialect {
         HubDialect::ReversedRanks => Numbering::ReversedRanks,
         HubDialect::Official | HubDialect::TurnedString => Numbering::Official,

@@ -58,11 +58,14 @@ pub enum Reason {
 
 impl Outcome {
     pub fn result(self) -> GameResult {
-        match self.winner {
-            Some(Color::White) => GameResult::White,
-            Some(Color::Black) => GameResult::Black,
-            None => GameResult::Draw,
-        }
+        self.winner.map_or(GameResult::Draw, won_by)
+    }
+}
+
+pub fn won_by(side: Color) -> GameResult {
+    match side {
+        Color::White => GameResult::White,
+        Color::Black => GameResult::Black,
     }
 }
 
@@ -160,6 +163,20 @@ impl Game {
             now: self.past.first().map_or(self.now, |&(first, _)| first),
             past: Vec::new(),
         }
+    }
+
+    /// The game as it stood after that many of its moves.
+    pub fn at_ply(&self, plies: usize) -> Self {
+        Self {
+            variant: self.variant,
+            now: self.past.get(plies).map_or(self.now, |&(state, _)| state),
+            past: self.past.iter().take(plies).copied().collect(),
+        }
+    }
+
+    /// Whether a move was played after a draw by count.
+    pub fn has_outlasted_a_count(&self) -> bool {
+        (self.past.iter()).any(|(state, _)| state.counts.plies_left(self.variant) == 0)
     }
 
     /// A game that starts where this one stands.

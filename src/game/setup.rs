@@ -221,12 +221,7 @@ impl Game {
             })
             .collect();
         pieces.sort_by_key(|&(name, piece)| (piece.color == Color::Black, name));
-        PdnFen {
-            turn: self.turn(),
-            pieces,
-            quiet_plies: None,
-            move_number: None,
-        }
+        PdnFen::new(self.turn(), pieces)
     }
 
     /// In the official order and colours. For a `pos pos=` line, see [`Game::position_request`].

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 use crate::book::{Book, Entry, line};
-use crate::engine::{Control, Engine, Limits, Purpose, Request, Score};
+use crate::engine::{Engine, Limits, Score};
 use crate::game::Game;
 
 const MOST_MOVES: usize = 7;
@@ -52,18 +52,12 @@ pub fn grow_book(
 
 /// The best first.
 fn good_moves(engine: &mut Engine, game: &Game, nodes: u64) -> Vec<Entry> {
-    let request = Request {
-        game,
-        limits: Limits {
-            nodes: Some(nodes),
-            ..Limits::default()
-        },
-        purpose: Purpose::Analyse,
-        lines: MOST_MOVES,
-        control: &Control::default(),
+    let limits = Limits {
+        nodes: Some(nodes),
+        ..Limits::default()
     };
     engine.forget();
-    let report = engine.search(&request, &mut |_| ());
+    let report = engine.analyse(game, limits, MOST_MOVES);
     let lines = report.expect("the game is not over").lines;
     let good = lines
         .iter()

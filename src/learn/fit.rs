@@ -108,12 +108,12 @@ impl<'a> Course<'a> {
     }
 
     /// `start` must be for the same board.
-    pub fn fit<E>(
+    pub fn fit(
         mut self,
         start: Option<&Weights>,
         settings: &Settings,
-        mut progress: impl FnMut(Progress) -> Result<(), E>,
-    ) -> Result<Weights, E> {
+        mut progress: impl FnMut(Progress),
+    ) -> Weights {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(settings.seed);
         let mut model = match start {
             Some(weights) => Model::from_weights(self.variant, weights),
@@ -148,7 +148,7 @@ impl<'a> Course<'a> {
                 }
                 (read, positions) = (read + games, positions + pool.len() as u64);
                 pool.clear();
-                progress(Progress::Games(games))?;
+                progress(Progress::Games(games));
             }
             let weights = model.weights(Exam::SCALE);
             progress(Progress::Epoch {
@@ -158,11 +158,11 @@ impl<'a> Course<'a> {
                 detour_loss: detour_exam
                     .as_ref()
                     .map(|exam| exam.losses(&weights).target),
-            })?;
+            });
         }
         let mut weights = model.weights(self.exam.scale(&model.weights(Exam::SCALE)));
         weights.curve = self.exam.curve(&weights);
-        Ok(weights)
+        weights
     }
 }
 

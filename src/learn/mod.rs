@@ -16,4 +16,6 @@ mod whitening;
 pub use book::grow_book;
 pub use data::{GameLog, Games, Origin};
 pub use fit::{Course, Progress, Settings};
+#[cfg(any(test, fuzzing))]
+pub use sample::Teacher;
 pub use selfplay::fill;

@@ -2,12 +2,10 @@
 
 use damka_protocol::Color;
 
-use crate::engine::{Engine, Line, Score, is_decided};
+use crate::engine::{Engine, Line, Score, WIN, is_decided};
 use crate::game::{Game, Move};
 use crate::rules::{Bits, Goal};
 
-/// Hub's score for a game that has been won.
-const WON: Score = 10_000;
 /// A line is cut at the first quiet position after this many plies.
 const SHOWN_PLIES: usize = 8;
 /// Enough to choose among the captures that a search's line leaves pending.
@@ -27,7 +25,7 @@ impl Prospect {
     pub(super) fn at_end(game: &Game) -> Self {
         let winner = game.outcome().and_then(|outcome| outcome.winner);
         Self {
-            score: winner.map_or(0, |winner| if winner == game.turn() { WON } else { -WON }),
+            score: winner.map_or(0, |winner| if winner == game.turn() { WIN } else { -WIN }),
             moves: Vec::new(),
         }
     }

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 pub use notes::annotate;
 pub use verdict::{Grade, Tally, Verdict};
 
-use crate::engine::{Control, Engine, Limits, Purpose, Request, Score};
+use crate::engine::{Engine, Limits, Score};
 use crate::game::pdn::PdnGame;
 use crate::game::{Game, Move};
 use lines::Prospect;
@@ -114,20 +114,13 @@ impl Reviewer {
 
     fn look(&self, game: &Game, limits: Limits) -> Look {
         let mut engine = self.engine();
-        let request = Request {
-            game,
-            limits,
-            purpose: Purpose::Analyse,
-            lines: 1,
-            control: &Control::default(),
-        };
         let mut look = Look {
             prospect: Prospect::at_end(game),
             nodes: 0,
         };
         if game.outcome().is_none() {
             engine.forget();
-            if let Some(mut report) = engine.search(&request, &mut |_| ()) {
+            if let Some(mut report) = engine.analyse(game, limits, 1) {
                 look.prospect = Prospect::new(&mut engine, game, report.lines.swap_remove(0));
                 look.nodes = report.nodes;
             }
@@ -155,7 +148,7 @@ impl Reviewer {
 /// People play on past a draw that nobody claims, and their moves are judged as if there were none.
 fn as_played(game: &Game, ply: usize) -> Game {
     let then = game.at_ply(ply);
-    if ply < game.moves().len() && then.outcome().is_some() {
+    if game.has_outlasted_a_count() || ply < game.moves().len() && then.outcome().is_some() {
         Game::from_position(game.variant(), *then.position())
     } else {
         then

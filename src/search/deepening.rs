@@ -54,7 +54,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         }
     }
 
-    /// The main thread's search. It reports each iteration, and the final state if that is newer.
+    /// The main thread's search. It reports after each iteration, finished or not.
     pub(super) fn lead(
         &mut self,
         root: &mut Root<R::Bits>,

@@ -27,7 +27,7 @@ pub use deepening::GREATEST_DEPTH;
 pub use endings::Endings;
 pub use experience::Experience;
 pub use limits::{Clock, Limits};
-pub use score::{distance, is_decided};
+pub use score::{WIN, distance, is_decided};
 pub use table::Table;
 pub use tunables::TUNABLES;
 

@@ -39,7 +39,7 @@ impl Picker {
         if dealt >= count {
             return None;
         }
-        if dealt >= RANKED || count == 1 {
+        if dealt >= RANKED {
             return Some(dealt);
         }
         if dealt == 0 && self.hint.is_some() {
@@ -77,16 +77,11 @@ impl Picker {
         (self.last_rank / RANKED as u32) as i32 - 2 * LARGEST_MERIT
     }
 
-    /// The places dealt before the latest one, among those that were ranked or hinted.
+    /// The places dealt before the latest one, among those that were ranked or hinted. At least two must have been dealt.
     #[inline(always)]
     pub fn earlier(&self, count: usize) -> impl Iterator<Item = usize> {
-        let hint = self.hint.filter(|_| self.dealt > 1);
-        let ranked = if self.last_rank == u32::MAX {
-            0
-        } else {
-            count.min(RANKED)
-        };
-        (0..ranked).filter(move |&place| self.ranks[place] > self.last_rank || Some(place) == hint)
+        (0..count.min(RANKED))
+            .filter(move |&place| self.ranks[place] > self.last_rank || Some(place) == self.hint)
     }
 }
 

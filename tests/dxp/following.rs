@@ -91,7 +91,7 @@ fn moves_are_taken_back() {
 
 #[test]
 fn a_long_search_gives_way_to_the_peer() {
-    let server = Server::start("--tt-size 16 --pause 0");
+    let server = Server::start("--tt-size 16 --pause 0 --no-book");
     let mut peer = server.connect();
     peer.request("Z999001A");
     peer.send("M0000322800");

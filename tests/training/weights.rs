@@ -169,3 +169,11 @@ fn the_shipped_weights_beat_the_hand_written_terms() {
         "{result}"
     );
 }
+
+#[test]
+fn a_fit_is_written_though_nobody_reads_its_progress() {
+    let (desk, (_, unread)) = (Desk::new(), std::io::pipe().unwrap());
+    let mut fit = desk.command("train fit old.games --from none --epochs 1 --out new");
+    assert_eq!(Process::start(fit.stdout(unread)).finish().code, Some(0));
+    assert!(desk.path("new").exists());
+}

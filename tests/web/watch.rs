@@ -146,3 +146,15 @@ fn a_report_holds_the_results_as_data_and_spares_other_files() {
     assert!(message.contains("is not a web page"), "{message}");
     assert_eq!(run(&["report", path, "--json"]).json(), summary);
 }
+
+#[test]
+fn a_report_leaves_out_what_was_said_to_an_engine_at_fault() {
+    let journal = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/journal-1.jsonl");
+    assert!(
+        std::fs::read_to_string(journal)
+            .unwrap()
+            .contains("go think")
+    );
+    let page = run(&["report", journal, "--html"]).lines().concat();
+    assert!(page.contains("\"fault\":") && !page.contains("go think"));
+}

@@ -9,7 +9,9 @@ use damka_protocol::{
 
 use super::{Finding, Verdict, lines};
 use crate::arena::player::check_option;
-use crate::arena::process::{Process, Silence, Use, printable};
+use crate::arena::process::{Process, Use};
+use crate::arena::transcript::excerpt;
+use crate::arena::waiting::Silence;
 use crate::arena::{Entrant, Interrupt};
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
@@ -143,7 +145,7 @@ impl Probe {
         if self.transcript.len() == TRANSCRIPT_LINES {
             self.transcript.pop_front();
         }
-        self.transcript.push_back(printable(&line));
+        self.transcript.push_back(excerpt(&line));
     }
 
     fn note(&mut self, kind: Verdict, problem: &str, line: &str) {
@@ -155,7 +157,7 @@ impl Probe {
             self.findings.push(Finding {
                 kind,
                 problem: problem.to_owned(),
-                line: Some(printable(line)),
+                line: Some(excerpt(line)),
             });
         }
     }
@@ -169,7 +171,7 @@ impl Probe {
         let word = command_word(&line.text);
         match line.text.parse() {
             Ok(Reply::Id(id)) => {
-                self.identity = Some(printable(format!("{} {}", id.name, id.version).trim()))
+                self.identity = Some(excerpt(format!("{} {}", id.name, id.version).trim()))
             }
             Ok(Reply::Param(param)) if self.param(&param.name).is_none() => self.params.push(param),
             Ok(Reply::Info(info)) => self.infos.push(info),
@@ -258,7 +260,7 @@ impl Probe {
             }) => (best, ponder),
             Ok(_) => return Err(Halt::Failed("its 'done' has no move".to_owned())),
             Err(error) => {
-                return Err(Halt::Failed(printable(&format!(
+                return Err(Halt::Failed(excerpt(&format!(
                     "its 'done' cannot be read: {error}"
                 ))));
             }
@@ -284,7 +286,7 @@ impl Probe {
                 .pv
                 .iter()
                 .try_fold(game.clone(), |game, text| self.follow(&game, text, &line));
-            played.map_err(|cause| Halt::Failed(printable(&format!("in a pv, {cause}"))))?;
+            played.map_err(|cause| Halt::Failed(excerpt(&format!("in a pv, {cause}"))))?;
         }
         Ok(())
     }
@@ -294,7 +296,7 @@ impl Probe {
         let numbering = numbering(game);
         let found = game
             .find(text, numbering)
-            .map_err(|error| printable(&error.to_string()))?;
+            .map_err(|error| excerpt(&error.to_string()))?;
         let [mut written, mut proper] = [text, &game.hub_move(found, numbering)]
             .map(|text| (text.separator(), text.squares().to_vec()));
         written.1[2..].sort();

@@ -13,7 +13,8 @@ use super::{ACKNOWLEDGEMENT_PATIENCE, Link, OWN_NAME, PAUSE, Received, Venue, ac
 use crate::arena::contestant::Lapse;
 use crate::arena::played::Ending;
 use crate::arena::player::Answer;
-use crate::arena::process::{Interrupt, Process, Silence};
+use crate::arena::process::Process;
+use crate::arena::waiting::{Interrupt, Silence};
 use crate::arena::{Conditions, Entrant};
 use crate::game::Game;
 

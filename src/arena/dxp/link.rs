@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use damka_protocol::ParseError;
 use damka_protocol::dxp::{LONGEST_MESSAGE, Message};
 
-use crate::arena::process::{Interrupt, POLL, Silence, printable};
 use crate::arena::transcript::Transcript;
+use crate::arena::transcript::excerpt;
+use crate::arena::waiting::{Interrupt, POLL, Silence};
 
 /// Between two messages of ours in a row. Some peers take whatever one read gives them for one message.
 pub const PAUSE: Duration = Duration::from_millis(100);
@@ -154,7 +155,7 @@ fn read_message(source: &mut impl BufRead) -> Option<Received> {
     if bytes.pop()? != 0 && source.skip_until(0).ok()? == 0 {
         return None;
     }
-    let text = printable(&bytes.into_iter().map(char::from).collect::<String>());
+    let text = excerpt(&bytes.into_iter().map(char::from).collect::<String>());
     Some(Received {
         read_at: Instant::now(),
         message: text.parse(),

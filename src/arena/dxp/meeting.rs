@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::Venue;
 use crate::arena::Entrant;
-use crate::arena::process::{Interrupt, Process, Use};
+use crate::arena::process::{Process, Use};
+use crate::arena::waiting::Interrupt;
 
 /// An engine that we do not start should be listening already.
 const CONNECTION_PATIENCE: Duration = Duration::from_secs(10);
@@ -60,7 +61,7 @@ pub fn meet(
                 process.exit_status()
             )
         }
-        (None, ErrorKind::WouldBlock | ErrorKind::ConnectionRefused) => {
+        (None, ErrorKind::WouldBlock | ErrorKind::ConnectionRefused | ErrorKind::TimedOut) => {
             format!(
                 "it did not {duty} {address} within {} s",
                 patience.as_secs_f64()

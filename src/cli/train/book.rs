@@ -9,8 +9,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::book::{Book, Origin};
-use crate::cli::pdn::tell;
-use crate::cli::tables::print;
+use crate::cli::output::{note, print};
 use crate::cli::weights::WeightsOption;
 use crate::engine::{DEFAULT_TABLE_SIZE, Engine};
 use crate::header::reopen;
@@ -68,7 +67,7 @@ fn resume(arguments: &Arguments, origin: &Origin) -> anyhow::Result<(Book, File)
     ensure!(known.origin == *origin, "it holds another book: {found}");
     if whole < bytes.len() {
         let line = String::from_utf8_lossy(&bytes[whole..]);
-        tell(format!(
+        note(&format!(
             "note: dropping a last line that has no end: {line}"
         ));
     }

@@ -1,7 +1,7 @@
 //! `damka train fit`
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -9,9 +9,9 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::crew::Crew;
+use crate::bounded::read_file;
 use crate::cli::limits::within;
-use crate::cli::match_progress::progress_bar;
-use crate::cli::pdn::tell;
+use crate::cli::output::{note, print_if_read, progress_bar};
 use crate::engine::{Evaluation, GREATEST_DEPTH};
 use crate::eval::weights::Weights;
 use crate::header::BadFile;
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
         ensure!(found == wanted, "{path} holds {found} games, not {wanted}");
         ensure!(games.count() > 0, "{path} holds no games");
         if files[..place].iter().any(|it| it.origin == games.origin) {
-            tell(format!(
+            note(&format!(
                 "note: {path} has the seed and settings of an earlier file, so its games count twice"
             ));
         }
@@ -84,7 +84,10 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
     }
     let (out, name) = (&arguments.out, arguments.out.display());
     ensure!(!out.is_dir(), "{name} is a folder; name a file");
-    let old = fs::read(out).unwrap_or_default();
+    let old = match read_file(out) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        other => other.with_context(|| format!("cannot tell what {name} holds"))?,
+    };
     ensure!(
         old.is_empty() || !matches!(Weights::read(&old), Err(BadFile::Foreign(_))),
         "{name} holds something other than weights; choose another file"
@@ -108,10 +111,7 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
     };
     let bar = progress_bar(Some(course.games() * u64::from(settings.epochs)), 0)?;
     let weights = course.fit(start.as_ref(), &settings, |progress| match progress {
-        Progress::Games(games) => {
-            bar.inc(games);
-            Ok(())
-        }
+        Progress::Games(games) => bar.inc(games),
         Progress::Epoch {
             number,
             positions,
@@ -126,9 +126,9 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
                 let detours = detour_loss.map_or(String::new(), |loss| format!(", {loss:.5} on detours"));
                 format!("Epoch {number}: {positions} positions, {time:.0} s. Held-out loss {target:.5} on targets, {result:.5} on results{detours}")
             };
-            bar.suspend(|| writeln!(io::stdout(), "{text}"))
+            bar.suspend(|| print_if_read(&text));
         }
-    })?;
+    });
     bar.finish_and_clear();
     log::info!(
         "a unit of log-odds is {} hundredths of a man",

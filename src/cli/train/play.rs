@@ -6,8 +6,7 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::crew::Crew;
-use crate::cli::match_progress::progress_bar;
-use crate::cli::tables::print;
+use crate::cli::output::{print, progress_bar};
 use crate::cli::weights::WeightsOption;
 use crate::learn::{GameLog, Origin, fill};
 use crate::rules::Variant;

@@ -20,6 +20,9 @@ use crate::rules::Variant;
 pub use finished::Finished;
 use session::{Parting, Session};
 
+/// The termination of a game whose peer has vanished.
+pub const CONNECTION_LOST: &str = "connection lost";
+
 /// Each that plays has a hash table of its own.
 const MOST_CONNECTIONS: usize = 16;
 

@@ -12,6 +12,7 @@ use super::session::{Parting, Peer};
 use crate::arena::Silence;
 use crate::arena::dxp::{Received, claim};
 use crate::engine::{Clock, Control, Engine, Limits, Purpose, Report, Request};
+use crate::game::won_by;
 use crate::game::{Game, Move, Outcome};
 
 /// Seconds, in a game without time. pydraughts asks for that when it has less than a minute.
@@ -283,7 +284,7 @@ impl Table {
     /// The peer could not claim a draw that its own move made until we had moved again.
     fn withdraw_move_past_draw(&mut self) {
         let plies = self.game.moves().len().saturating_sub(1);
-        let earlier = self.game.first_plies(plies);
+        let earlier = self.game.at_ply(plies);
         if earlier.turn() == self.side && earlier.outcome().is_some() {
             self.comments.truncate(plies);
             self.game = earlier;
@@ -301,7 +302,7 @@ impl Table {
 
     fn break_off(&self, peer: &mut Peer, silence: Silence) -> Box<Ending> {
         let (termination, parting) = match silence {
-            Silence::Closed => ("connection lost", Parting::Vanished),
+            Silence::Closed => (super::CONNECTION_LOST, Parting::Vanished),
             Silence::TimedOut => ("no answer", Parting::Silent),
             Silence::Interrupted => ("interrupted", Parting::Done),
         };
@@ -325,12 +326,5 @@ impl Table {
             termination,
             sequel,
         })
-    }
-}
-
-fn won_by(side: Color) -> GameResult {
-    match side {
-        Color::White => GameResult::White,
-        Color::Black => GameResult::Black,
     }
 }

@@ -3,8 +3,11 @@
 use std::env;
 use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use damka_protocol::Reply;
+
+use crate::platform::has_unread_output;
 
 /// py-draughts polls the pipe but reads through a buffer, so it never sees the second of two lines that
 /// arrive together. Waiting for each line to be read would slow every other client, so it must be asked for.
@@ -29,19 +32,10 @@ pub fn send(reply: &Reply) {
     }
 }
 
-#[cfg(unix)]
 fn wait_until_read(output: &StdoutLock) {
-    use std::time::{Duration, Instant};
-
     // A client that has gone leaves the pipe full, and only a write shows that it has.
     let deadline = Instant::now() + Duration::from_secs(5);
-    while rustix::io::ioctl_fionread(output).is_ok_and(|unread| unread > 0)
-        && Instant::now() < deadline
-    {
+    while has_unread_output(output) && Instant::now() < deadline {
         std::thread::sleep(Duration::from_micros(100));
     }
 }
-
-/// py-draughts polls only on Unix.
-#[cfg(not(unix))]
-fn wait_until_read(_: &StdoutLock) {}

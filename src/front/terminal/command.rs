@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use damka_protocol::{Color, MoveText, PositionText, SquareName};
-use directories::BaseDirs;
 
 use crate::engine::SKILLS;
 use crate::front::typed_move;
 use crate::game::{Game, Move};
+use crate::platform::expand_home;
 use crate::rules::Variant;
 
 /// Longer than any position or path.
@@ -175,10 +175,7 @@ fn first_word(text: &str) -> (&str, &str) {
 fn path(text: &str) -> PathBuf {
     let unquoted = |mark| text.strip_prefix(mark)?.strip_suffix(mark);
     let text = unquoted('"').or(unquoted('\'')).unwrap_or(text);
-    match (text.strip_prefix("~/"), BaseDirs::new()) {
-        (Some(rest), Some(folders)) => folders.home_dir().join(rest),
-        _ => text.into(),
-    }
+    expand_home(text)
 }
 
 fn new_game(text: &str, variant: &'static Variant) -> Result<Game, String> {

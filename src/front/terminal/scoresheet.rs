@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use damka_protocol::{Color, GameResult};
 
+use crate::game::won_by;
 use crate::game::{Game, Move, Outcome, Record};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,10 +21,7 @@ impl Ending {
     pub fn result(self) -> GameResult {
         match self {
             Self::Rules(outcome) => outcome.result(),
-            Self::Resigned(loser) | Self::OutOfTime(loser) => match loser {
-                Color::White => GameResult::Black,
-                Color::Black => GameResult::White,
-            },
+            Self::Resigned(loser) | Self::OutOfTime(loser) => won_by(loser.opponent()),
             Self::Agreed => GameResult::Draw,
             Self::Recorded(result) => result,
         }

@@ -70,7 +70,7 @@ impl Sheet {
                     number: past.number + 1,
                     white,
                     black,
-                    ending: Some(json!(past.ending)),
+                    ending: Some(json!(past.ending.for_sharing())),
                 },
                 start: past.start.clone(),
                 moves: past.moves.clone(),

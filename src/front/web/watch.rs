@@ -184,7 +184,7 @@ impl Hall {
                 let Some(table) = self.table(*game) else {
                     return;
                 };
-                table.sheet.heading.ending = Some(json!(ending));
+                table.sheet.heading.ending = Some(json!(ending.for_sharing()));
                 let sheet = Arc::new(table.sheet.clone());
                 if self.finished.len() == MOST_GAMES {
                     self.finished.pop_front();

@@ -39,14 +39,3 @@ impl PdnGame {
         self.dialect.unwrap_or(Dialect::of(game.variant()))
     }
 }
-
-impl Game {
-    /// The game as it stood after that many of its moves.
-    pub fn at_ply(&self, plies: usize) -> Self {
-        Self {
-            variant: self.variant,
-            now: self.past.get(plies).map_or(self.now, |&(state, _)| state),
-            past: self.past.iter().take(plies).copied().collect(),
-        }
-    }
-}

@@ -14,10 +14,7 @@ use ratatui::crossterm::terminal::{
 };
 use signal_hook::consts::TERM_SIGNALS;
 
-#[cfg(unix)]
-const HANGUP: &[c_int] = &[signal_hook::consts::SIGHUP];
-#[cfg(not(unix))]
-const HANGUP: &[c_int] = &[];
+use crate::platform::HANGUP;
 
 /// The terminal is ours until this is dropped.
 pub struct Takeover(());

@@ -1,0 +1,62 @@
+# A tag such as v0.1.0 drafts a release with an archive for each system. A run by hand only keeps the archives.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # An old system, so that the program runs with an old C library.
+          - system: ubuntu-22.04
+          - system: macos-latest
+          # So that users need no Visual C++ runtime.
+          - system: windows-latest
+            flags: -Ctarget-feature=+crt-static
+    runs-on: ${{ matrix.system }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      RUSTFLAGS: ${{ matrix.flags }}
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup default stable && rustup update --no-self-update stable
+      - run: scripts/package.sh
+      - name: Play a match with the packaged program
+        run: |
+          cd target/package/damka-*/
+          ./damka bench
+          ./damka match ./damka ./damka --games 2 --nodes 1000
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.system }}
+          path: |
+            target/package/*.tar.gz
+            target/package/*.zip
+          if-no-files-found: error
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: package
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: |
+          sha256sum damka-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --title "damka $GITHUB_REF_NAME" damka-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Installs the last commit twice, from its git URL and from packaged crates, and uses each from an empty folder.
+# It takes two release builds.
+set -euo pipefail
+
+root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+git clone --quiet "$root" clone
+export CARGO_TARGET_DIR=$work/target
+
+use() (
+    export HOME=$work/home-$1 PATH=$work/$1/bin:$PATH
+    mkdir "$HOME" && cd "$HOME"
+    damka analyse --moves "32-28 18-23 37-32" --depth 10 | grep 23-29
+    damka match damka damka --games 4 --out results
+    damka report results --html results.html
+)
+
+cargo install --locked --git "file://$work/clone" damka --root from-git
+use from-git
+
+(cd clone && cargo package --locked --workspace --no-verify)
+rm -rf clone
+for crate in target/package/*.crate; do
+    # The most that crates.io takes.
+    [ "$(wc -c <"$crate")" -lt $((10 << 20)) ]
+    tar -xzf "$crate"
+done
+# The registry does not have the protocol crate yet, so only its entry in the lock file may change.
+patch="patch.crates-io.damka-protocol.path='$(echo "$work"/damka-protocol-*)'"
+(cd damka-[0-9]* && cargo update --config "$patch" damka-protocol && cargo install --locked --config "$patch" --path . --root ../from-crates)
+use from-crates
+echo "Both work."

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Builds damka.exe and the CheckerBoard library on Debian 12, and runs them under Wine. It takes about a quarter of an hour.
+# Needs Debian's rustc-web, cargo-web, rust-web-src, gcc-mingw-w64-x86-64, wine and wine64.
+# Usage: check_windows.sh LINUX_DAMKA    (a build of the same revision, to compare with)
+set -euo pipefail
+
+if [ $# -ne 1 ] || [ ! -x "$1" ]; then
+    sed -n 's/^# //p' "${BASH_SOURCE[0]}" >&2
+    exit 2
+fi
+linux=$(realpath "$1")
+CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# The usual target needs bcryptprimitives.dll, which Wine 8 lacks. This one has no ready standard library.
+target=x86_64-win7-windows-gnu
+work=$PWD/target/windows
+export WINEPREFIX=$work/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+
+cross() {
+    RUSTC=/usr/bin/rustc RUSTC_BOOTSTRAP=1 \
+        /usr/bin/cargo build -Zbuild-std=std,panic_abort --locked --target $target --target-dir "$work" "$@"
+}
+
+cross --release
+rm -f "$work/$target"/library/deps/checkerboard-*.exe
+cross --profile library --no-default-features --example damka_checkerboard --test checkerboard
+mkdir -p "$WINEPREFIX"
+wineserver --persistent=600 || true
+trap 'wineserver --kill' EXIT
+wine wineboot --init </dev/null >/dev/null 2>&1
+wine "$work/$target"/library/deps/checkerboard-*.exe --nocapture
+python3 scripts/check_windows.py "$work/$target/release/damka.exe" "$linux"

@@ -1,0 +1,56 @@
+//! The text commands of `enginecommand`.
+
+use std::thread::available_parallelism;
+
+use damka_protocol::{PdnFen, PositionText};
+
+use super::record::move_list;
+use super::settings::Settings;
+use crate::game::Game;
+use crate::rules::Variant;
+
+const NAME: &str = concat!("damka ", env!("CARGO_PKG_VERSION"));
+
+/// The reply, or why the command is not handled.
+pub fn obey(settings: &mut Settings, command: &str) -> Result<String, String> {
+    let (verb, rest) = first_word(command);
+    let (name, value) = first_word(rest);
+    let unknown = || format!("damka has no command '{}'", command.trim());
+    match (verb.as_str(), name.as_str()) {
+        ("name", _) => Ok(NAME.to_owned()),
+        ("about", _) => Ok(format!(
+            "{NAME}, playing {} draughts\nBy the damka authors, under the MIT licence",
+            settings.variant.name
+        )),
+        ("get", "protocolversion") => Ok("2".to_owned()),
+        ("get", "cpus") => Ok(available_parallelism().map_or(1, usize::from).to_string()),
+        ("get", "movelist") => list_moves(settings.variant, value),
+        ("get", name) => settings.get(name).ok_or_else(unknown),
+        ("set", name) => {
+            settings.set(name, value)?;
+            Ok(settings.get(name).unwrap_or_default())
+        }
+        _ => Err(unknown()),
+    }
+}
+
+/// In lower case, and the text after it.
+fn first_word(text: &str) -> (String, &str) {
+    let text = text.trim();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word.to_lowercase(), rest.trim())
+}
+
+fn list_moves(variant: &'static Variant, fen: &str) -> Result<String, String> {
+    // CheckerBoard takes lists for every position or for none.
+    if variant.kings_fly {
+        return Err("flying kings have more moves than a list holds; use islegal".to_owned());
+    }
+    let fen = fen.parse::<PdnFen>().map_err(|error| error.to_string())?;
+    // It probes with such a position, in which a man stands on his crowning row.
+    if fen.pieces.iter().all(|(_, piece)| piece.color != fen.turn) {
+        return Ok("movelist 0".to_owned());
+    }
+    let game = Game::set_up(variant, &PositionText::Pdn(fen));
+    Ok(move_list(&game.map_err(|error| error.to_string())?))
+}

@@ -1,0 +1,14 @@
+//! The CheckerBoard engine interface: three functions in a dynamic library. See `docs/checkerboard.md`.
+
+mod board;
+mod commands;
+mod exports;
+mod record;
+mod settings;
+mod think;
+
+#[cfg(any(test, fuzzing))]
+pub use {commands::obey, settings::Settings, think::told_history};
+
+/// Of a reply or a status, without its terminator.
+const LONGEST_TEXT: usize = 1023;

@@ -1,0 +1,183 @@
+//! Choosing a move for `getmove`.
+
+use std::ffi::c_int;
+use std::panic::resume_unwind;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
+use std::time::Duration;
+
+use damka_protocol::{PositionText, parse_moves};
+
+use super::settings::Settings;
+use crate::engine::{
+    Clock, Control, Engine, LINES, Limits, Purpose, Report, Request, TABLE_SIZES, is_decided,
+};
+use crate::game::{Game, Move, Numbering};
+
+/// Bits of `info`.
+const INTERRUPTED: c_int = 1;
+const EXACT_TIME: c_int = 2;
+const POLL: Duration = Duration::from_millis(5);
+const MOST_SHOWN_PLIES: usize = 10;
+
+/// A draw is never claimed: it would end the game at once, under rules that the host may not share.
+#[derive(Clone, Copy)]
+pub enum Verdict {
+    Win = 1,
+    Loss = 2,
+    Unknown = 3,
+}
+
+/// The arguments of `getmove` that say how long to think.
+pub struct Timing {
+    pub seconds: f64,
+    pub info: c_int,
+    pub more_info: c_int,
+}
+
+impl Timing {
+    fn limits(&self) -> Limits {
+        // pydraughts puts the unit one bit too high.
+        let unit = match self.info & 0b11100 {
+            4 | 16 => Some(0.001),
+            8 => Some(0.01),
+            12 | 24 => Some(0.1),
+            _ => None,
+        };
+        let clock = unit.map(|unit| {
+            let [left, increment] =
+                [self.more_info >> 16, self.more_info].map(|half| f64::from(half as u16) * unit);
+            // Here the increment comes only after the move.
+            Clock {
+                time: left - increment,
+                increment,
+                moves: None,
+            }
+        });
+        let is_fixed = clock.is_none() || self.info & EXACT_TIME != 0;
+        Limits {
+            move_time: is_fixed.then_some(self.seconds.max(0.0)),
+            clock,
+            ..Limits::default()
+        }
+    }
+}
+
+/// The program that has loaded us, while it waits for a move.
+pub trait Host {
+    fn show(&mut self, status: &str);
+    fn wants_move_now(&self) -> bool;
+}
+
+pub struct Thinker {
+    engine: Engine,
+    /// Up to our last move, for hosts that send no history.
+    game: Option<Game>,
+}
+
+impl Thinker {
+    pub fn new() -> Result<Self, String> {
+        let engine = Engine::new(*TABLE_SIZES.start()).map_err(|error| error.to_string())?;
+        Ok(Self { engine, game: None })
+    }
+
+    /// Gives nothing if there is no move.
+    pub fn choose(
+        &mut self,
+        board: &Game,
+        settings: &Settings,
+        timing: &Timing,
+        host: &mut impl Host,
+    ) -> Option<(Move, Verdict)> {
+        let warning = settings.apply(&mut self.engine).err();
+        let warning = warning.map_or(String::new(), |error| format!("{error}; "));
+        let remembered = self.game.take().filter(|_| timing.info & INTERRUPTED == 0);
+        let mut game = (told_history(board, &settings.history))
+            .or_else(|| continued(remembered?, board))
+            .unwrap_or_else(|| board.clone());
+        let (control, engine) = (Control::default(), &mut self.engine);
+        let request = Request {
+            game: &game,
+            limits: timing.limits(),
+            purpose: Purpose::Play,
+            lines: if settings.scores_all_moves {
+                *LINES.end() as usize
+            } else {
+                1
+            },
+            control: &control,
+        };
+        // The host's thread watches the host. Its stack is of unknown size, too.
+        let last = thread::scope(|scope| {
+            let (sender, reports) = channel();
+            let search = scope.spawn(move || {
+                engine.search(&request, &mut |report| drop(sender.send(report.clone())))
+            });
+            loop {
+                if host.wants_move_now() {
+                    control.stop();
+                }
+                match reports.recv_timeout(POLL) {
+                    Ok(report) => host.show(&(warning.clone() + &status(board, &report))),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+            }
+            search.join().unwrap_or_else(|panic| resume_unwind(panic))
+        })?;
+        host.show(&(warning + &status(board, &last)));
+        let best = &last.lines[0];
+        game.play(best.moves[0]);
+        self.game = Some(game);
+        let verdict = match (is_decided(best.score), best.score > 0) {
+            (true, true) => Verdict::Win,
+            (true, false) => Verdict::Loss,
+            (false, _) => Verdict::Unknown,
+        };
+        Some((best.moves[0], verdict))
+    }
+}
+
+/// The game that `set gamehist` describes, if it leads to `board`. pydraughts counts the ranks from White.
+pub fn told_history(board: &Game, history: &str) -> Option<Game> {
+    let (fen, moves) = history.split_once(' ').unwrap_or((history, ""));
+    let (start, moves) = (
+        PositionText::Pdn(fen.parse().ok()?),
+        parse_moves(moves).ok()?,
+    );
+    [Numbering::Official, Numbering::ReversedRanks]
+        .into_iter()
+        .filter_map(|numbering| Game::replay(board.variant(), &start, &moves, numbering).ok())
+        .find(|game| game.position() == board.position())
+}
+
+/// `game` up to `board`, if that is at most one move away.
+fn continued(mut game: Game, board: &Game) -> Option<Game> {
+    if game.position() != board.position() {
+        let leads_there = |&reply: &Move| game.after(reply).position() == board.position();
+        game.play(game.legal_moves().into_iter().find(leads_there)?);
+    }
+    (game.variant() == board.variant()).then_some(game)
+}
+
+/// Values are in hundredths of a man, for the side to move.
+fn status(game: &Game, report: &Report) -> String {
+    let written: Vec<_> = match &report.lines[..] {
+        [only] => {
+            let line = game.pdn_line(&only.moves);
+            let shown = line.iter().take(MOST_SHOWN_PLIES);
+            shown.map(ToString::to_string).collect()
+        }
+        lines => (lines.iter())
+            .map(|line| format!("{} ({})", game.pdn_move(line.moves[0]), line.score))
+            .collect(),
+    };
+    format!(
+        "value={}, depth {}, {:.1}s, {} nodes, pv {}",
+        report.lines[0].score,
+        report.depth,
+        report.time.as_secs_f64(),
+        report.nodes,
+        written.join(" ")
+    )
+}

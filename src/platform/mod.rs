@@ -1,0 +1,42 @@
+//! All that differs between operating systems. Each file gives the same names.
+
+#![allow(unsafe_code)]
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::PathBuf;
+
+pub use system::{
+    Group, HANGUP, allow_many_files, from_c_text, has_exited, has_unread_output, library_path,
+    quote_word, split_command, to_c_text, total_memory, use_huge_pages,
+};
+
+/// The file that is run for this name, which on Windows may lack its `.exe`.
+pub fn program_file(name: PathBuf) -> Option<PathBuf> {
+    let mut suffixed = name.clone().into_os_string();
+    suffixed.push(EXE_SUFFIX);
+    [suffixed.into(), name]
+        .into_iter()
+        .find(|file| file.is_file())
+}
+
+/// For a path that no shell has seen, or that was inside quotes.
+pub fn expand_home(path: &str) -> PathBuf {
+    let rest = (path.strip_prefix('~')).and_then(|rest| rest.strip_prefix(std::path::is_separator));
+    match (rest, std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+/// Has `clean_up` called when the library is unloaded, or else when the program ends.
+pub fn at_unload(clean_up: extern "C" fn()) {
+    unsafe extern "C" {
+        fn atexit(callback: extern "C" fn()) -> std::ffi::c_int;
+    }
+    // SAFETY: every C runtime has this function, and calls back while our code is still loaded.
+    unsafe { atexit(clean_up) };
+}

@@ -1,0 +1,8 @@
+//! The CheckerBoard library, loaded by a small host. `scripts/check_windows.sh` runs these under Wine too.
+
+mod commands;
+mod games;
+mod host;
+mod searches;
+#[path = "../support/mod.rs"]
+mod support;
