@@ -14,7 +14,7 @@ use() (
     export HOME=$work/home-$1 PATH=$work/$1/bin:$PATH
     mkdir "$HOME" && cd "$HOME"
     damka analyse --moves "32-28 18-23 37-32" --depth 10 | grep 23-29
-    damka match damka damka --games 4 --out results
+    damka match damka damka --games 4 --nodes 5000 --out results --json | grep '"faults":{"crash":0,"stall":0,"illegal":0,"time":0},"sprt"' >/dev/null
     damka report results --html results.html
 )
 

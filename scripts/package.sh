@@ -33,6 +33,14 @@ for pair in bash:damka.bash zsh:_damka fish:damka.fish powershell:damka.ps1; do
 done
 "$damka" man "$folder/man"
 
+# The licences of the libraries in the program ask to go with it.
+cargo vendor --quiet --locked --versioned-dirs target/vendor >/dev/null
+cargo tree --locked --package damka --edges normal,no-proc-macro --prefix none --format '{p} {l}' |
+    grep -v '^damka\|(\*)' | sort -u | while read -r library release licence; do
+    printf '\n======== %s %s: %s\n\n' "$library" "$release" "$licence"
+    find "target/vendor/$library-${release#v}" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copy*' \) -exec cat {} +
+done >"$folder/LICENSES-OF-LIBRARIES.txt"
+
 if [ -n "$exe" ]; then
     cargo build --profile library --example damka_checkerboard --no-default-features --locked --target-dir target
     mkdir "$folder/checkerboard"

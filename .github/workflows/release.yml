@@ -31,17 +31,22 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup default stable && rustup update --no-self-update stable
       - run: scripts/package.sh
-      - name: Play a match with the packaged program
+      - name: Use the packaged program
         run: |
           cd target/package/damka-*/
-          ./damka bench
-          ./damka match ./damka ./damka --games 2 --nodes 1000
+          [ "$GITHUB_REF_TYPE" != tag ] || [ "$(./damka --version)" = "damka ${GITHUB_REF_NAME#v}" ]
+          ./damka bench --json | jq --join-output .nodes > ../bench-${{ matrix.system }}.txt
+          ./damka match ./damka ./damka --games 20 --nodes 1000 --json | jq --exit-status '.faults | add == 0'
+      - name: Play games through the CheckerBoard library
+        if: runner.os == 'Windows'
+        run: cargo test --profile library --no-default-features --locked --test checkerboard
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}
           path: |
             target/package/*.tar.gz
             target/package/*.zip
+            target/package/bench-*.txt
           if-no-files-found: error
 
   publish:
@@ -55,6 +60,8 @@ jobs:
         with:
           merge-multiple: true
       - run: |
+          # Every system must search alike.
+          [ "$(sort --unique bench-*.txt | wc --lines)" -eq 1 ]
           sha256sum damka-* > SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --title "damka $GITHUB_REF_NAME" damka-* SHA256SUMS
         env:

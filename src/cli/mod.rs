@@ -31,16 +31,18 @@ mod tables_probe;
 mod train;
 mod weights;
 
+use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(any(test, fuzzing))]
 pub use match_summary::Summary;
 
-use crate::rules::Variant;
+use crate::rules::{VARIANTS, Variant};
 
 /// A draughts engine. With no command it speaks the Hub protocol on standard input and output.
 #[derive(Parser)]
@@ -52,11 +54,32 @@ struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     /// The rules to play by [default: international]
-    #[arg(long, global = true, value_name = "NAME", value_parser = Variant::named)]
+    #[arg(long, global = true, value_name = "NAME", value_parser = VariantName)]
     variant: Option<&'static Variant>,
     /// Append a log, protocol lines included, to this file. RUST_LOG sets the level
     #[arg(long, global = true, value_name = "FILE", env = "DAMKA_LOG_FILE")]
     log_file: Option<PathBuf>,
+}
+
+/// Takes any alias, and offers the plain names to `--help` and to completions.
+#[derive(Clone)]
+struct VariantName;
+
+impl TypedValueParser for VariantName {
+    type Value = &'static Variant;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<Self::Value, clap::Error> {
+        Variant::named.parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(VARIANTS.iter().map(|variant| variant.name.into())))
+    }
 }
 
 #[derive(Subcommand)]

@@ -275,7 +275,7 @@ fn checkerboard_commands(bytes: &[u8]) -> Option<()> {
     let mut settings = checkerboard::Settings::for_library("".as_ref());
     for command in String::from_utf8_lossy(bytes).lines() {
         let lower = command.to_lowercase();
-        if lower.contains("file") || lower.contains("path") {
+        if ["file", "path", "dir"].iter().any(|it| lower.contains(it)) {
             return None;
         }
         let reply = checkerboard::obey(&mut settings, command).ok()?;

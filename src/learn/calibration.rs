@@ -28,9 +28,9 @@ pub fn likeliest_curve(cases: &[Case], scale: u16) -> Curve {
             -libm::log([it.loss, it.draw, it.win][(2.0 * case.result) as usize].max(1e-6))
         };
         let oddity = |end: usize| {
-            let lead = f64::from(curve.lead[end].abs_diff(usual.lead[end])) / f64::from(scale);
+            let lead = libm::log(f64::from(curve.lead[end] + 1) / f64::from(usual.lead[end] + 1));
             let spread = libm::log(f64::from(curve.spread[end]) / f64::from(usual.spread[end]));
-            lead * lead + 8.0 * spread * spread
+            2.0 * lead * lead + 8.0 * spread * spread
         };
         cases.iter().map(surprise).sum::<f64>() / ALIKE + oddity(0) + oddity(1)
     };
@@ -89,5 +89,6 @@ mod tests {
         let plies = (0..40).flat_map(|_| [case(5, 0.9, 1.0), case(-5, 0.9, 0.0)]);
         let curve = likeliest_curve(&plies.collect::<Vec<_>>(), 80);
         assert!(curve.chances(5, 1.0).win < 0.55, "{curve:?}");
+        assert!(curve.chances(0, 1.0).draw > 0.1, "{curve:?}");
     }
 }

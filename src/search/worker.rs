@@ -183,7 +183,9 @@ impl<'a, R: Rules> Worker<'a, R> {
     pub fn repeats(&mut self, node: &Node<R::Bits>, key: u64) -> bool {
         let index = self.root_index + node.ply;
         self.keys[index] = key;
-        let reach = usize::from(node.counts.quiet_plies).min(index);
+        // Quiet all the way from the root, it can repeat any key, even where the root restarted the count.
+        let quiet = usize::from(node.counts.quiet_plies);
+        let reach = if quiet >= node.ply { index } else { quiet };
         let mut back = 4;
         while back <= reach {
             if self.keys[index - back] == key {

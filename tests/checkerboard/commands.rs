@@ -42,7 +42,7 @@ fn options_read_back_as_they_take_effect() {
         ("set book many", "whole number"),
         ("set bookfile no such.book", "no such.book"),
         ("set mtcpath here", "no option"),
-        ("get dbmbytes", "no command"),
+        ("get dbmbytes", "?"),
         ("get movelist W:W99:B1", "no square 99"),
         ("", "no command"),
     ] {

@@ -30,7 +30,7 @@ pub struct Host {
     is_legal: IsLegal,
     pub play_now: AtomicI32,
     _library: Library,
-    _folder: TempDir,
+    pub folder: TempDir,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +79,7 @@ impl Host {
                 is_legal: *library.get(b"islegal").unwrap(),
                 play_now: AtomicI32::new(0),
                 _library: library,
-                _folder: folder,
+                folder,
             }
         };
         host.command("set enable_wld 0").unwrap();

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use crate::host::{Host, LOSS, UNKNOWN, WIN};
+use crate::support::process::run;
 
 const DAY: f64 = 86_400.0;
 const START: &str = "B:W21-32:B1-12";
@@ -108,4 +109,49 @@ fn scores_every_move_when_asked() {
     host.command("set allscores 1").unwrap();
     let status = host.get_move(&host.board(START), 0.01, 0, 0).status;
     assert_eq!(status.matches('(').count(), 7, "{status}");
+}
+
+#[test]
+fn finds_a_book_beside_the_library() {
+    let host = Host::load("english");
+    let path = host.folder.path().join("my.book");
+    std::fs::write(&path, include_bytes!("../data/english-1.book")).unwrap();
+    host.command("set bookfile my.book").unwrap();
+    assert!(host.command("get bookfile").unwrap().ends_with("my.book"));
+    let status = host.get_move(&host.board(START), 0.01, 0, 0).status;
+    assert!(
+        status.starts_with("value=") && status.contains(" 1 nodes"),
+        "{status}"
+    );
+}
+
+#[test]
+fn uses_tables_from_when_their_folder_is_set() {
+    let (host, folder) = (without_book(), tempfile::tempdir().unwrap());
+    let folder = folder.path().to_str().unwrap();
+    let look = || {
+        host.command(format!("set dbpath {folder}")).unwrap();
+        let answer = host.get_move(&host.board("B:WK32:BK1,K2"), 0.0, 1, 0);
+        (
+            host.command(format!("set check_wld_dir {folder}")).unwrap(),
+            answer.result,
+        )
+    };
+    host.command("set enable_wld 1").unwrap();
+    let (found, result) = look();
+    assert!(
+        found.starts_with("No english") && result == UNKNOWN,
+        "{found}"
+    );
+    let built = run(&[
+        "tables",
+        "build",
+        "--variant=english",
+        "--pieces=3",
+        "--dir",
+        folder,
+    ]);
+    assert_eq!(built.code, Some(0));
+    let (found, result) = look();
+    assert!(found.contains("3 pieces") && result == WIN, "{found}");
 }

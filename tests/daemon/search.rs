@@ -224,3 +224,17 @@ fn three_short_kings_beat_two_without_tables() {
         assert_eq!(result, "white", "{variant}:{played}");
     }
 }
+
+#[test]
+fn a_repetition_is_seen_after_a_count_that_the_client_does_not_apply() {
+    for rounds in [1, 8] {
+        let moves = "31-27 13-22 27-31 22-13 ".repeat(rounds) + "31-27 13-22 27-31";
+        let position = "W:WK31,K32:BK8,K3,K13,K28,K11,K4";
+        let options = ["--variant=russian", "--depth=6", "--lines=99", "--json"];
+        let arguments = [&["analyse", position, "--moves", &moves], &options[..]].concat();
+        let report = crate::support::process::run(&arguments).json();
+        let lines = report["lines"].as_array().unwrap();
+        let repeating = lines.iter().find(|line| line["pv"][0] == "c3-a5").unwrap();
+        assert_eq!(repeating["score"], 0.0, "{rounds}");
+    }
+}

@@ -4,13 +4,16 @@
 set -eu
 
 [[ $0 == scripts/* ]] || exit 0
-known=$(cat "$PROJECT/$0")
 case $0 in
-scripts/cluster.sh) known+=$(cat "$PROJECT"/scripts/cluster/*.py && "$REAL_DAMKA" match --help) ;;
-scripts/tournament.sh | scripts/tune.py) known+=$("$REAL_DAMKA" match --help) ;;
+scripts/cluster.sh) known=$(grep '"--' "$PROJECT/scripts/cluster/play_match.py") ;;
+scripts/*.py) known=$(python3 "$PROJECT/$0" --help) ;;
+*) known=$(cat "$PROJECT/$0") ;;
+esac
+case $0 in
+scripts/cluster.sh | scripts/tournament.sh | scripts/tune.py) known+=$("$REAL_DAMKA" match --help) ;;
 esac
 for word; do
-    if [[ $word == --* ]] && ! grep -qw -e "$word" <<<"$known"; then
+    if [[ $word == --* ]] && ! grep -qE -e "$word([^a-z-]|$)" <<<"$known"; then
         echo "$0 has no option $word" >&2
         exit 2
     fi

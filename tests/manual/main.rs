@@ -135,7 +135,9 @@ fn a_stale_example_fails() {
         "damka analyse --dept 3",
         "damka serve --colour red",
         "damka moves --moves 32-29",
-        "scripts/train.py work --generation-count 2",
+        "damka match damka damka --tc nonsense",
+        "damka tables build --pieces 99",
+        "scripts/train.py work --bb 2",
         "scripts/gone.sh",
     ] {
         assert!(failure_of(stale).is_some(), "{stale}");

@@ -3,9 +3,10 @@
 # A command that would wait for a peer or a person only has its arguments checked.
 set -eu
 
+# This reads the options and their values as they were written.
+"$REAL_DAMKA" "$@" --help >/dev/null
 case " $* " in
-" serve "* | " dxp "* | *" proto=dxp "*) exec "$REAL_DAMKA" "$@" --help ;;
-*" --watch "*) "$REAL_DAMKA" "$@" --help >/dev/null ;;
+" serve "* | " dxp "* | *" proto=dxp "*) exit ;;
 esac
 
 games=2

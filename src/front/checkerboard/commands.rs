@@ -15,7 +15,6 @@ const NAME: &str = concat!("damka ", env!("CARGO_PKG_VERSION"));
 pub fn obey(settings: &mut Settings, command: &str) -> Result<String, String> {
     let (verb, rest) = first_word(command);
     let (name, value) = first_word(rest);
-    let unknown = || format!("damka has no command '{}'", command.trim());
     match (verb.as_str(), name.as_str()) {
         ("name", _) => Ok(NAME.to_owned()),
         ("about", _) => Ok(format!(
@@ -25,12 +24,14 @@ pub fn obey(settings: &mut Settings, command: &str) -> Result<String, String> {
         ("get", "protocolversion") => Ok("2".to_owned()),
         ("get", "cpus") => Ok(available_parallelism().map_or(1, usize::from).to_string()),
         ("get", "movelist") => list_moves(settings.variant, value),
-        ("get", name) => settings.get(name).ok_or_else(unknown),
+        // Only this reply makes CheckerBoard grey an option out.
+        ("get", name) => settings.get(name).ok_or_else(|| "?".to_owned()),
+        ("set", "check_wld_dir") => Ok(settings.describe_tables(value)),
         ("set", name) => {
             settings.set(name, value)?;
             Ok(settings.get(name).unwrap_or_default())
         }
-        _ => Err(unknown()),
+        _ => Err(format!("damka has no command '{}'", command.trim())),
     }
 }
 

@@ -30,7 +30,9 @@ pub struct Settings {
     book_path: String,
     uses_endgames: bool,
     endgame_pieces: u32,
-    endgame_folder: PathBuf,
+    endgames: Arc<Endgames>,
+    /// That of the library.
+    folder: PathBuf,
 }
 
 fn variants() -> impl Iterator<Item = &'static Variant> {
@@ -54,7 +56,9 @@ impl Settings {
             book_path: Repertoire::default().path().to_owned(),
             uses_endgames: true,
             endgame_pieces: *ENDGAME_PIECES.end(),
-            endgame_folder: Endgames::default_folder(),
+            // A bad file is left out, and there is no screen to say so on.
+            endgames: Arc::new(Endgames::new(Endgames::default_folder(), |_| ())),
+            folder: path.with_file_name(""),
         }
     }
 
@@ -77,10 +81,26 @@ impl Settings {
             "allscores" => self.scores_all_moves.into(),
             "enable_wld" => self.uses_endgames.into(),
             "max_dbpieces" => self.endgame_pieces,
-            "dbpath" => return Some(self.endgame_folder.display().to_string()),
+            "dbpath" => return Some(self.endgames.folder().display().to_string()),
             _ => return None,
         };
         Some(number.to_string())
+    }
+
+    /// What a folder would give as `dbpath`.
+    pub fn describe_tables(&self, folder: &str) -> String {
+        let name = self.variant.name;
+        match self
+            .endgames
+            .moved_to(folder.into())
+            .shelf(self.variant)
+            .pieces
+        {
+            0 => format!(
+                "No {name} tables here. `damka tables build --variant {name} --pieces 5` makes some."
+            ),
+            pieces => format!("Found {name} tables of up to {pieces} pieces."),
+        }
     }
 
     /// A number beyond its range counts as the nearest within it. A refused value changes nothing.
@@ -105,13 +125,20 @@ impl Settings {
             "book" => self.book = number(0..=3)?,
             "bookfile" => {
                 let mut trial = Repertoire::default();
-                trial.set_path(value)?;
+                // CheckerBoard sends the bare name of a file in the engines' folder.
+                let beside = self.folder.join(value);
+                trial.set_path(
+                    beside
+                        .to_str()
+                        .filter(|_| beside.is_file())
+                        .unwrap_or(value),
+                )?;
                 trial.path().clone_into(&mut self.book_path);
             }
             "allscores" => self.scores_all_moves = number(0..=1)? == 1,
             "enable_wld" => self.uses_endgames = number(0..=1)? == 1,
             "max_dbpieces" => self.endgame_pieces = number(ENDGAME_PIECES)?,
-            "dbpath" => self.endgame_folder = Endgames::root(value.into()),
+            "dbpath" => self.endgames = Arc::new(self.endgames.moved_to(value.into())),
             _ => return Err(format!("damka has no option '{name}'")),
         }
         Ok(())
@@ -121,9 +148,8 @@ impl Settings {
     pub fn apply(&self, engine: &mut Engine) -> Result<(), Box<dyn Error>> {
         engine.set_threads(self.threads);
         engine.set_endgame_pieces(self.endgame_pieces * u32::from(self.uses_endgames));
-        if engine.endgames().map(Endgames::folder) != Some(&self.endgame_folder) {
-            // A bad file is left out, and there is no screen to say so on.
-            engine.set_endgames(Arc::new(Endgames::new(self.endgame_folder.clone(), |_| ())));
+        if !(engine.endgames()).is_some_and(|used| std::ptr::eq(used, &*self.endgames)) {
+            engine.set_endgames(self.endgames.clone());
         }
         engine.book.is_on = Some(self.book > 0);
         engine.book.margin = match self.book {

@@ -44,6 +44,7 @@ impl Timing {
             12 | 24 => Some(0.1),
             _ => None,
         };
+        let unit = unit.filter(|_| self.info & EXACT_TIME == 0);
         let clock = unit.map(|unit| {
             let [left, increment] =
                 [self.more_info >> 16, self.more_info].map(|half| f64::from(half as u16) * unit);
@@ -54,9 +55,8 @@ impl Timing {
                 moves: None,
             }
         });
-        let is_fixed = clock.is_none() || self.info & EXACT_TIME != 0;
         Limits {
-            move_time: is_fixed.then_some(self.seconds.max(0.0)),
+            move_time: clock.is_none().then_some(self.seconds.max(0.0)),
             clock,
             ..Limits::default()
         }
@@ -180,4 +180,38 @@ fn status(game: &Game, report: &Report) -> String {
         report.nodes,
         written.join(" ")
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_clock_is_unsigned_and_has_a_unit() {
+        let limits = |info| {
+            let more_info = (40_000_u32 << 16 | 1000).cast_signed();
+            Timing {
+                seconds: 7.0,
+                info,
+                more_info,
+            }
+            .limits()
+        };
+        for (info, increment) in [(4, 1.0), (9, 10.0), (12, 100.0), (16, 1.0), (24, 100.0)] {
+            let Limits {
+                clock, move_time, ..
+            } = limits(info);
+            let clock = clock.map(|it| (it.time.round(), it.increment.round()));
+            assert_eq!(
+                (clock, move_time),
+                (Some((39.0 * increment, increment)), None)
+            );
+        }
+        for info in [0, 1, 2, 6] {
+            assert_eq!(
+                (limits(info).clock, limits(info).move_time),
+                (None, Some(7.0))
+            );
+        }
+    }
 }
