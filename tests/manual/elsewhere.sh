@@ -5,7 +5,7 @@ set -eu
 
 [[ $0 == scripts/* ]] || exit 0
 case $0 in
-scripts/cluster.sh) known=$(grep '"--' "$PROJECT/scripts/cluster/play_match.py") ;;
+scripts/cluster.sh) known=$(grep -h '"--' "$PROJECT"/scripts/cluster/{play_match,pool}.py) ;;
 scripts/*.py) known=$(python3 "$PROJECT/$0" --help) ;;
 *) known=$(cat "$PROJECT/$0") ;;
 esac
