@@ -10,7 +10,10 @@ fi
 CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.."
 host=$(rustc --print host-tuple)
 PATH=$(rustc --print sysroot)/lib/rustlib/$host/bin:$PATH
-llvm-profdata --version >/dev/null
+if ! llvm-profdata merge --help >/dev/null; then
+    echo "error: llvm-profdata is needed; rustup component add llvm-tools installs it" >&2
+    exit 1
+fi
 work=$PWD/target/profiled
 damka=$work/$host/release/damka
 scratch=$(mktemp -d)

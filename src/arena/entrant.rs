@@ -1,6 +1,5 @@
 //! An engine as the user describes it.
 
-use std::env::consts::EXE_SUFFIX;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,7 +7,7 @@ use std::process::Command;
 use super::Limit;
 use super::dxp::{PORT_MARK, Venue};
 use super::setup::checksum;
-use crate::platform::{expand_home, program_file, split_command};
+use crate::platform::{SEEKS_BESIDE_CALLER, expand_home, program_file, split_command};
 
 /// How to start an engine and what to call it.
 #[derive(Clone, Debug, Default)]
@@ -197,11 +196,11 @@ impl Entrant {
         if in_folder.is_dir() && local_file.is_none() && !is_on_path {
             return Err(io::Error::other("it is a folder, not a program"));
         }
-        // Given only a name, Windows would look beside the runner first, and not run the file that is checksummed.
+        // The file that runs must be the one that is checksummed.
         let file = if is_local {
             local_file.or(Some(in_folder))
         } else {
-            installed.filter(|_| !EXE_SUFFIX.is_empty())
+            installed.filter(|_| SEEKS_BESIDE_CALLER)
         };
         let mut command = Command::new(file.map_or(Ok(program), std::path::absolute)?);
         command.args(&self.words[1..]);

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
 
 use anyhow::{Context, bail, ensure};
 use damka_protocol::Color;
@@ -22,6 +20,7 @@ use super::weights::WeightsOption;
 use crate::arena::parse_seconds;
 use crate::engine::{Engine, Evaluation, GREATEST_DEPTH, Limits, THREADS};
 use crate::game::pdn::{PdnGame, PdnReader};
+use crate::platform::cores;
 use crate::review::{Grade, Review, Reviewer, Tally, Verdict, annotate, closer};
 use crate::rules::Variant;
 
@@ -70,8 +69,7 @@ struct Entry {
 
 pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::Result<()> {
     let mut entries = read(&arguments.file, variant)?;
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    let jobs = arguments.jobs.map_or(cores, |jobs| jobs as usize);
+    let jobs = arguments.jobs.map_or_else(cores, |jobs| jobs as usize);
     let reviewer = reviewer(arguments, &entries, jobs)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
     let mut output = create(arguments.output.as_deref())?;

@@ -1,11 +1,11 @@
 //! Where the endgame tables are, for every command that uses them.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::ensure;
 
+use super::output::warn;
 use crate::endgame::{BadFile, Endgames};
 use crate::platform::quote_word;
 use crate::rules::Variant;
@@ -84,6 +84,6 @@ fn complain(bad: &BadFile) {
     static COMPLAINTS: AtomicUsize = AtomicUsize::new(0);
     log::warn!("{bad}");
     if COMPLAINTS.fetch_add(1, Relaxed) < MOST_COMPLAINTS {
-        let _ = writeln!(io::stderr(), "warning: {bad}");
+        warn(&bad.to_string());
     }
 }

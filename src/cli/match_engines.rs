@@ -1,9 +1,7 @@
 //! `damka match`
 
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -21,6 +19,7 @@ use crate::arena::{
 };
 #[cfg(feature = "web")]
 use crate::front::web::Server;
+use crate::platform::cores;
 use crate::rules::Variant;
 
 /// With the default number of games, about a minute on two cores.
@@ -152,7 +151,7 @@ impl Arguments {
 
     /// `threads` search at once in each game.
     fn jobs(&self, threads: usize) -> usize {
-        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let cores = cores();
         let jobs = self.jobs.map_or((cores / threads).max(1), usize::from);
         if jobs * threads > cores {
             warn(&format!(

@@ -8,4 +8,4 @@ mod typing;
 #[cfg(feature = "web")]
 pub mod web;
 
-use typing::typed_move;
+use typing::{first_word, typed_move};

@@ -1,4 +1,4 @@
-//! Moves as people type them at a board.
+//! Moves and commands as people type them.
 
 use damka_protocol::{MoveText, SquareName, parse_moves};
 
@@ -11,4 +11,11 @@ pub fn typed_move(line: &str) -> Result<MoveText, String> {
         Ok(_) => Err("Type one move at a time.".to_owned()),
         Err(error) => Err(format!("Cannot read that: {error}.")),
     }
+}
+
+/// And the text after it.
+pub fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word, rest.trim_start())
 }

@@ -100,11 +100,11 @@ fn book(bytes: &[u8]) -> Option<()> {
 
 fn games(bytes: &[u8]) -> Option<()> {
     let (_folder, path) = saved("games", bytes);
-    let files = [Games::read(&path).ok()?];
-    let variant = Variant::named(&files[0].origin.variant).ok()?;
-    let teacher = Teacher::new(variant, &files[0], 0.7);
-    for number in 0..files[0].count() {
-        teacher.label(&files[0].episode(number), |position, target| {
+    let games = Games::read(&path).ok()?;
+    let variant = Variant::named(&games.origin.variant).ok()?;
+    let teacher = Teacher::new(variant, &games, 0.7);
+    for number in 0..games.count() {
+        teacher.label(&games.episode(number), |position, target| {
             assert!((-0.001..=1.001).contains(&target.expected));
             assert!(!legal_moves(variant, position)[0].is_capture());
         });

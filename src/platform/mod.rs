@@ -14,6 +14,13 @@ pub use system::{
     quote_word, split_command, to_c_text, total_memory, use_huge_pages,
 };
 
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Whether a program that is given only by name is looked for beside the caller, before the path.
+pub const SEEKS_BESIDE_CALLER: bool = cfg!(windows);
+
 /// The file that is run for this name, which on Windows may lack its `.exe`.
 pub fn program_file(name: PathBuf) -> Option<PathBuf> {
     let mut suffixed = name.clone().into_os_string();

@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 use damka_protocol::ParseError;
 use damka_protocol::dxp::{LONGEST_MESSAGE, Message};
 
-use crate::arena::transcript::Transcript;
-use crate::arena::transcript::excerpt;
+use crate::arena::transcript::{Transcript, excerpt};
 use crate::arena::waiting::{Interrupt, POLL, Silence};
 
 /// Between two messages of ours in a row. Some peers take whatever one read gives them for one message.

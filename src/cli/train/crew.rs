@@ -1,12 +1,11 @@
 //! The engines that search for `train play` and `train fit`.
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::thread;
 
 use crate::cli::endgames::Folder;
 use crate::cli::limits::within;
 use crate::engine::{ENDGAME_PIECES, Engine, Evaluation, TABLE_SIZES};
+use crate::platform::cores;
 use crate::rules::Variant;
 
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ impl Crew {
         variant: &'static Variant,
         evaluation: &Evaluation,
     ) -> anyhow::Result<Vec<Engine>> {
-        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let cores = cores();
         let endgames = Arc::new(self.folder.require_pieces(variant, self.bb_size)?);
         let engine = |_| {
             let mut engine = Engine::new(*TABLE_SIZES.start())?;

@@ -1,12 +1,12 @@
 //! The text commands of `enginecommand`.
 
-use std::thread::available_parallelism;
-
 use damka_protocol::{PdnFen, PositionText};
 
 use super::record::move_list;
 use super::settings::Settings;
+use crate::front::first_word;
 use crate::game::Game;
+use crate::platform::cores;
 use crate::rules::Variant;
 
 const NAME: &str = concat!("damka ", env!("CARGO_PKG_VERSION"));
@@ -15,14 +15,14 @@ const NAME: &str = concat!("damka ", env!("CARGO_PKG_VERSION"));
 pub fn obey(settings: &mut Settings, command: &str) -> Result<String, String> {
     let (verb, rest) = first_word(command);
     let (name, value) = first_word(rest);
-    match (verb.as_str(), name.as_str()) {
+    match (verb.to_lowercase().as_str(), name.to_lowercase().as_str()) {
         ("name", _) => Ok(NAME.to_owned()),
         ("about", _) => Ok(format!(
             "{NAME}, playing {} draughts\nBy the damka authors, under the MIT licence",
             settings.variant.name
         )),
         ("get", "protocolversion") => Ok("2".to_owned()),
-        ("get", "cpus") => Ok(available_parallelism().map_or(1, usize::from).to_string()),
+        ("get", "cpus") => Ok(cores().to_string()),
         ("get", "movelist") => list_moves(settings.variant, value),
         // Only this reply makes CheckerBoard grey an option out.
         ("get", name) => settings.get(name).ok_or_else(|| "?".to_owned()),
@@ -33,13 +33,6 @@ pub fn obey(settings: &mut Settings, command: &str) -> Result<String, String> {
         }
         _ => Err(format!("damka has no command '{}'", command.trim())),
     }
-}
-
-/// In lower case, and the text after it.
-fn first_word(text: &str) -> (String, &str) {
-    let text = text.trim();
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word.to_lowercase(), rest.trim())
 }
 
 fn list_moves(variant: &'static Variant, fen: &str) -> Result<String, String> {

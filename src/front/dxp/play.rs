@@ -12,8 +12,7 @@ use super::session::{Parting, Peer};
 use crate::arena::Silence;
 use crate::arena::dxp::{Received, claim};
 use crate::engine::{Clock, Control, Engine, Limits, Purpose, Report, Request};
-use crate::game::won_by;
-use crate::game::{Game, Move, Outcome};
+use crate::game::{Game, Move, Outcome, won_by};
 
 /// Seconds, in a game without time. pydraughts asks for that when it has less than a minute.
 const UNTIMED_MOVE: f64 = 0.1;

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use damka_protocol::{Color, MoveText, PositionText, SquareName};
 
 use crate::engine::SKILLS;
-use crate::front::typed_move;
+use crate::front::{first_word, typed_move};
 use crate::game::{Game, Move};
 use crate::platform::expand_home;
 use crate::rules::Variant;
@@ -164,11 +164,6 @@ impl Command {
             _ => Self::Load(path(text), 1),
         }
     }
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word, rest.trim_start())
 }
 
 /// No shell stands between, so quotes and `~` are still there.

@@ -7,10 +7,8 @@ use std::path::{Path, PathBuf};
 use damka_protocol::GameResult;
 
 use super::scoresheet::Scoresheet;
-use crate::game::pdn::PdnReader;
+use crate::game::pdn::{LASTING_TAGS, PdnReader};
 use crate::rules::Variant;
-
-const KEPT_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 
 /// The game of that number, from 1, and a sentence about it. `variant` is for a file that names none.
 pub fn load(
@@ -26,7 +24,7 @@ pub fn load(
         .map_err(unreadable)?;
     let game = found.game.as_ref().map_err(ToString::to_string)?;
     let kept = |name| Some((name, found.text.tag(name)?.to_owned()));
-    let tags = KEPT_TAGS.into_iter().filter_map(kept).collect();
+    let tags = LASTING_TAGS.into_iter().filter_map(kept).collect();
     let result = found.result.unwrap_or(GameResult::Playing);
 
     let name = path.display();

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use damka_protocol::{Color, GameResult};
 
-use crate::game::won_by;
-use crate::game::{Game, Move, Outcome, Record};
+use crate::game::{Game, Move, Outcome, Record, won_by};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {

@@ -9,12 +9,11 @@ use super::server::Refusal;
 use super::view::{Frame, Layout, MoveView};
 use crate::engine::FULL_SKILL;
 use crate::front::typed_move;
+use crate::game::pdn::LASTING_TAGS;
 use crate::game::{Game, Numbering, Record};
 use crate::rules::{VARIANTS, Variant};
 
 const MOST_PLIES: usize = 2000;
-/// Those that stay true when the moves change.
-pub const TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 
 /// A game as the page holds it.
 #[derive(Deserialize, Serialize)]
@@ -106,8 +105,9 @@ pub async fn answer(
         let frame = Frame::after(&mut game, played, None);
         frames.push(Choices::new(frame, &game));
     }
-    let known =
-        |(name, value): (String, String)| Some((TAGS.into_iter().find(|&tag| tag == name)?, value));
+    let known = |(name, value): (String, String)| {
+        Some((LASTING_TAGS.into_iter().find(|&tag| tag == name)?, value))
+    };
     let record = Record {
         game: &game,
         tags: question.tags.into_iter().filter_map(known).collect(),

@@ -7,10 +7,10 @@ use damka_protocol::PositionText;
 use damka_protocol::pdn::{Item, MoveNumber};
 use serde::{Deserialize, Serialize};
 
-use super::game::{Line, TAGS};
+use super::game::Line;
 use super::server::Refusal;
 use crate::game::Game;
-use crate::game::pdn::{PdnGame, PdnReader};
+use crate::game::pdn::{LASTING_TAGS, PdnGame, PdnReader};
 use crate::rules::Variant;
 
 pub const MOST_FILE_BYTES: usize = 8 << 20;
@@ -141,7 +141,7 @@ impl Opened {
         let tag = |name| Some((name, entry.text.tag(name)?.to_owned()));
         Self {
             chosen,
-            tags: TAGS.into_iter().filter_map(tag).collect(),
+            tags: LASTING_TAGS.into_iter().filter_map(tag).collect(),
             comments,
             marks,
             result: entry.result.map(|result| result.to_string()),

@@ -20,6 +20,9 @@ use super::Game;
 use crate::rules::Variant;
 use replay::Replay;
 
+/// Those that stay true when the moves change.
+pub const LASTING_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
+
 /// Something wrong at a line of a file.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("line {line}: {reason}")]
