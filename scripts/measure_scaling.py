@@ -2,6 +2,7 @@
 """Time each kind of input at one size and at ten times that, and print a Markdown table.
 
 The time of the smallest input is taken off both, since it is that of starting.
+Exits with 1 if ten times the input takes over twenty times as long.
 """
 
 import argparse
@@ -82,6 +83,7 @@ def main() -> None:
     print(
         "| Input | Size | ms | Ten times the size, ms | Ratio |\n|---|--:|--:|--:|--:|"
     )
+    ratios = []
     for case in CASES:
         start = seconds(damka, case, 4)
         small, large = (
@@ -90,6 +92,8 @@ def main() -> None:
         )
         figures = f"{small:.1f} | {large:.1f} | {large / small:.1f}"
         print(f"| {case.name} | {case.size:,} | {figures} |", flush=True)
+        ratios.append(large / small)
+    raise SystemExit(1 if max(ratios) > 20 else 0)
 
 
 if __name__ == "__main__":

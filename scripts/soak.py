@@ -3,14 +3,16 @@
 
 A tenth of the games use pondering or two threads. No overrun is forgiven. The same
 command goes on after an interruption. Needs Linux and a quiet machine. Exits with 1
-after any fault.
+after any fault, or if memory grew by over 5% during a match.
 """
 
 import argparse
+import hashlib
 import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -45,6 +47,9 @@ class Result:
     # Of the runner and its engines together, after a quarter of the match and near its end.
     early_megabytes: float
     late_megabytes: float
+
+    def has_grown(self) -> bool:
+        return self.late_megabytes > 1.05 * self.early_megabytes
 
 
 def megabytes(process: int) -> float:
@@ -91,6 +96,19 @@ def result_of(arguments: argparse.Namespace, variant: str, setting: Setting) -> 
     return Result(**json.loads(kept.read_text()))
 
 
+def claim_folder(arguments: argparse.Namespace) -> None:
+    """Results are reused, so they must be those of this build and these settings."""
+    program = Path(shutil.which(arguments.damka) or arguments.damka)
+    checksum = hashlib.sha256(program.read_bytes()).hexdigest()
+    settings = f"{checksum} --games {arguments.games} --tc {arguments.tc}\n"
+    kept = arguments.folder / "settings.txt"
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    if not kept.exists():
+        kept.write_text(settings)
+    elif kept.read_text() != settings:
+        sys.exit(f"{arguments.folder} holds games of another build, --games or --tc")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("damka", help="a release build")
@@ -99,21 +117,23 @@ def main() -> None:
     parser.add_argument("--tc", default="0.5+0.005", help="default: 0.5+0.005")
     arguments = parser.parse_args()
 
-    games = faults = 0
+    claim_folder(arguments)
+    games = faults = grown = 0
     print("| Match | Games | Faults | MB early | MB late |\n|---|--:|---|--:|--:|")
     for variant in VARIANTS.split():
         for setting in SETTINGS:
             result = result_of(arguments, variant, setting)
             games += result.games
             faults += sum(result.faults.values())
+            grown += result.has_grown()
             named = [f"{n} {fault}" for fault, n in result.faults.items() if n]
             print(
                 f"| {variant}, {setting.name} | {result.games} | {', '.join(named)} "
                 f"| {result.early_megabytes:.1f} | {result.late_megabytes:.1f} |",
                 flush=True,
             )
-    print(f"\n{games} games, {faults} faults")
-    sys.exit(1 if faults else 0)
+    print(f"\n{games} games, {faults} faults, {grown} matches whose memory grew")
+    sys.exit(1 if faults or grown else 0)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 //! Large tables, mapped straight from the operating system and zeroed by it.
 //!
-//! Unlike a `Vec`, such memory costs nothing until it is touched and can use huge pages. `Words` also fails without aborting.
+//! Unlike a `Vec`, such memory costs nothing until it is touched and can use huge pages. `zeroed` fails without aborting.
 
 #![allow(unsafe_code)]
 
@@ -26,11 +26,16 @@ fn map(bytes: usize) -> io::Result<MmapMut> {
 /// A box for a value of a few megabytes that is read all over.
 pub struct Pages<T>(MmapMut, PhantomData<T>);
 
+impl<T: Pod> Pages<T> {
+    pub fn zeroed() -> io::Result<Self> {
+        let bytes = size_of::<T>().next_multiple_of(HUGE_PAGE);
+        Ok(Self(map(bytes)?, PhantomData))
+    }
+}
+
 impl<T: Pod> Default for Pages<T> {
     fn default() -> Self {
-        let bytes = size_of::<T>().next_multiple_of(HUGE_PAGE);
-        let map = map(bytes).unwrap_or_else(|_| handle_alloc_error(Layout::new::<T>()));
-        Self(map, PhantomData)
+        Self::zeroed().unwrap_or_else(|_| handle_alloc_error(Layout::new::<T>()))
     }
 }
 

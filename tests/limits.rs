@@ -43,6 +43,57 @@ fn the_daemon_outlives_settings_that_are_too_large() {
 }
 
 #[test]
+fn threads_that_do_not_fit_beside_the_hash_table_are_refused() {
+    let process = capped(&[]);
+    let mut daemon = Daemon { process };
+    daemon.set("tt-size", "25");
+    daemon.set("threads", "256");
+    let message = daemon.expect_error();
+    assert!(message.contains("memory for 256 threads"), "{message}");
+    daemon.set_position("W:W28:B23", "");
+    assert_eq!(daemon.think("depth=2").best(), "28x19x23");
+}
+
+#[test]
+fn the_daemon_goes_on_after_a_long_line() {
+    let process = capped(&[]);
+    process.write(vec![b'W'; 2 << 20]);
+    let mut daemon = Daemon { process };
+    assert!(daemon.expect_error().contains("longer than 1048576"));
+    daemon.send("WWW\nping");
+    daemon.expect("pong");
+}
+
+#[test]
+fn games_that_are_too_large_or_too_deep_are_refused() {
+    for (moves, cause) in [
+        (format!("{{{}}}", "word ".repeat(1 << 20)), "1 MiB"),
+        ("(1. 31-27 ".repeat(50_000), "at most 200 deep"),
+    ] {
+        let process = capped(&["pdn", "-"]);
+        process.write(format!("[Event \"?\"]\n1. 32-28 {moves} *\n"));
+        let output = process.finish();
+        assert_eq!(output.code, Some(1));
+        assert!(output.stderr.contains(cause), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn a_journal_that_is_one_huge_line_is_refused() {
+    let file = tempfile::NamedTempFile::with_suffix(".jsonl").unwrap();
+    file.as_file().set_len(4 << 30).unwrap();
+    let process = capped(&["report", file.path().to_str().unwrap()]);
+    assert!(process.finish().failure(1).contains("longer than 64 MiB"));
+}
+
+#[test]
+fn more_than_a_million_openings_are_refused() {
+    let process = capped(&["openings", "--openings", "-"]);
+    process.write("32-28\n".repeat(1_000_001));
+    assert!(process.finish().failure(1).contains("more than 1000000"));
+}
+
+#[test]
 fn a_long_line_is_refused_before_it_ends() {
     let process = capped(&["moves", "-", "--json"]);
     process.write(vec![b'W'; 2 << 20]);

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ pub const FILE_NAME: &str = "journal.jsonl";
 pub const VERSION: u32 = 1;
 /// Far beyond any schedule, and safe to count on from.
 const HIGHEST_NUMBER: u64 = 1 << 60;
+const LONGEST_ENTRY_MEBIBYTES: u64 = 64;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -80,11 +81,17 @@ impl Archive {
         let (mut line, mut offset, mut current) = (Vec::new(), 0, None);
         for line_number in 1.. {
             line.clear();
-            file.read_until(b'\n', &mut line).map_err(unreadable)?;
+            let damaged = |cause| JournalError::Damaged(path.to_owned(), line_number, cause);
+            let mut bounded = (&mut file).take(LONGEST_ENTRY_MEBIBYTES << 20);
+            bounded.read_until(b'\n', &mut line).map_err(unreadable)?;
+            if bounded.limit() == 0 {
+                return Err(damaged(format!(
+                    "it is longer than {LONGEST_ENTRY_MEBIBYTES} MiB"
+                )));
+            }
             if !line.ends_with(b"\n") {
                 break;
             }
-            let damaged = |cause| JournalError::Damaged(path.to_owned(), line_number, cause);
             let entry = serde_json::from_slice(&line).map_err(|error| damaged(error.to_string()));
             match (entry?, current) {
                 (Entry::Version(VERSION), _) => {}

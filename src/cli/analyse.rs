@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     }
     let suitable = table_size_for(limits, arguments.lines, arguments.threads);
     let mut engine = Engine::new(arguments.tt_size.unwrap_or(suitable))?;
-    engine.set_threads(arguments.threads);
+    engine.set_threads(arguments.threads)?;
     engine.set_evaluation(arguments.weights.require(variant)?);
     engine.set_endgames(Arc::new(arguments.folder.require_if_named(variant)?));
     engine.set_endgame_pieces(arguments.bb_size);

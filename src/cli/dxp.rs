@@ -22,8 +22,7 @@ use crate::arena::{Interrupt, parse_seconds, positive_seconds};
 use crate::engine::{
     DEFAULT_TABLE_SIZE, Engine, FULL_SKILL, GREATEST_DEPTH, Limits, SKILLS, TABLE_SIZES, THREADS,
 };
-use crate::front::dxp::CONNECTION_LOST;
-use crate::front::dxp::{Finished, Host, Proposals};
+use crate::front::dxp::{CONNECTION_LOST, Finished, Host, Proposals};
 use crate::game::{Game, Numbering};
 use crate::rules::Variant;
 
@@ -202,7 +201,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
         let mut engine = Engine::new(strength.tt_size)?;
         engine.skill = strength.skill;
         engine.book.is_on = strength.no_book.then_some(false);
-        engine.set_threads(strength.threads);
+        engine.set_threads(strength.threads)?;
         engine.set_evaluation(evaluation.clone());
         engine.set_endgames(endgames.clone());
         engine.prepare(variant);

@@ -40,9 +40,9 @@ pub const ENDGAME_PIECES: RangeInclusive<u32> = 0..=MOST_PIECES;
 pub const LINES: RangeInclusive<u32> = 1..=256;
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot allocate a hash table of {megabytes} MB: {cause}")]
+#[error("cannot allocate {what}: {cause}")]
 pub struct AllocationError {
-    megabytes: u64,
+    what: String,
     cause: io::Error,
 }
 
@@ -137,9 +137,17 @@ impl Engine {
         self.experiences.len() as u32
     }
 
-    pub fn set_threads(&mut self, threads: u32) {
+    /// On failure the number stays as it was.
+    pub fn set_threads(&mut self, threads: u32) -> Result<(), AllocationError> {
+        let added = (self.threads()..threads).map(|_| Experience::new());
+        let added: io::Result<Vec<_>> = added.collect();
         self.experiences
-            .resize_with(threads.max(1) as usize, Experience::default);
+            .extend(added.map_err(|cause| AllocationError {
+                what: format!("memory for {threads} threads"),
+                cause,
+            })?);
+        self.experiences.truncate(threads.max(1) as usize);
+        Ok(())
     }
 
     pub fn seed(&self) -> u32 {
@@ -346,7 +354,7 @@ fn allocate(size: u32) -> Result<Table, AllocationError> {
         .map_err(io::Error::other)
         .and_then(Table::new);
     table.map_err(|cause| AllocationError {
-        megabytes: bytes >> 20,
+        what: format!("a hash table of {} MB", bytes >> 20),
         cause,
     })
 }

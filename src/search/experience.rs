@@ -15,6 +15,10 @@ const STANDINGS: usize = 1 << 15;
 pub struct Experience(pub(super) Pages<Tables>);
 
 impl Experience {
+    pub fn new() -> std::io::Result<Self> {
+        Pages::zeroed().map(Self)
+    }
+
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.0);
     }

@@ -20,6 +20,7 @@ const POSITIONS: [&str; 6] = [
 ];
 const VARIANTS: [&str; 2] = ["normal", "frisian"];
 const SIGNALS: [&str; 3] = ["stop", "ponder-hit", "new-game"];
+/// Only the last does not end by itself.
 const LEVELS: [&str; 6] = [
     "depth=1",
     "depth=7",
@@ -63,6 +64,12 @@ impl Debts<'_> {
         }
     }
 
+    fn collect(&mut self, daemon: &mut Daemon) {
+        while !self.are_paid() {
+            self.pay(&daemon.read());
+        }
+    }
+
     fn are_paid(&self) -> bool {
         self.searches.is_empty() && self.pings == 0
     }
@@ -75,7 +82,7 @@ fn stress(seed: u64, legal: &[[Vec<String>; POSITIONS.len()]]) -> u32 {
     let (mut variant, mut position) = (0, 0);
     daemon.send("set-param name=tt-size value=16\nset-param name=threads value=2");
     for _ in 0..random.random_range(1..400) {
-        match random.random_range(0..20) {
+        match random.random_range(0..22) {
             0..5 => {
                 let mode = ["think", "ponder", "analyze"].choose(&mut random).unwrap();
                 daemon.send(&format!("go {mode}"));
@@ -107,11 +114,18 @@ fn stress(seed: u64, legal: &[[Vec<String>; POSITIONS.len()]]) -> u32 {
                     debts.pay(&daemon.read());
                 }
             }
-            _ => {
+            19 => {
                 daemon.send("stop");
-                while !debts.are_paid() {
-                    debts.pay(&daemon.read());
-                }
+                debts.collect(&mut daemon);
+            }
+            // With no `stop`. The first search uses up what earlier `level` lines have left.
+            _ => {
+                let level = LEVELS[..LEVELS.len() - 1].choose(&mut random).unwrap();
+                let go = ["go think", "go analyze", "go ponder\nponder-hit"];
+                let go = go.choose(&mut random).unwrap();
+                daemon.send(&format!("go think\nstop\nlevel {level}\n{go}"));
+                debts.searches.extend([&*legal[variant][position]; 2]);
+                debts.collect(&mut daemon);
             }
         }
     }

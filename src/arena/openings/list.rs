@@ -7,6 +7,8 @@ use crate::game::{Game, Numbering, list};
 use crate::rules::Variant;
 
 const PDN_RESULTS: [&str; 8] = ["*", "1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1", "0-0"];
+/// Each takes a hundred times the memory of the shortest line that can name it.
+const MOST_OPENINGS: usize = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ListError {
@@ -14,6 +16,8 @@ pub enum ListError {
     Line(u64, String),
     #[error("it holds no opening")]
     Empty,
+    #[error("it holds more than {MOST_OPENINGS} openings")]
+    TooMany,
     #[error(transparent)]
     Input(#[from] std::io::Error),
 }
@@ -33,13 +37,20 @@ pub fn read(
         game.map_err(|cause| ListError::Line(line, cause))
     };
     if !lines.clone().any(|(_, line)| is_only_pdn(line)) {
+        let lines = lines.filter(|(_, line)| line.contains(char::is_alphanumeric));
+        if lines.clone().nth(MOST_OPENINGS).is_some() {
+            return Err(ListError::TooMany);
+        }
         return lines
-            .filter(|(_, line)| line.contains(char::is_alphanumeric))
             .map(|(number, line)| finish(number, read_line(variant, line)))
             .collect();
     }
     PdnReader::new(bytes, Some(variant))
-        .map(|entry| {
+        .enumerate()
+        .map(|(index, entry)| {
+            if index == MOST_OPENINGS {
+                return Err(ListError::TooMany);
+            }
             let entry = entry?;
             match (entry.variant, entry.game) {
                 (Some(other), _) if other != variant => finish(

@@ -144,9 +144,8 @@ impl Settings {
         Ok(())
     }
 
-    /// After a failure the engine can still play, with its earlier hash table or book.
+    /// After a failure the engine can still play, with its earlier hash table, threads or book.
     pub fn apply(&self, engine: &mut Engine) -> Result<(), Box<dyn Error>> {
-        engine.set_threads(self.threads);
         engine.set_endgame_pieces(self.endgame_pieces * u32::from(self.uses_endgames));
         if !(engine.endgames()).is_some_and(|used| std::ptr::eq(used, &*self.endgames)) {
             engine.set_endgames(self.endgames.clone());
@@ -158,9 +157,10 @@ impl Settings {
             _ => 0,
         };
         let resized = engine.set_table_size(self.table_size);
+        let staffed = engine.set_threads(self.threads);
         if engine.book.path() != self.book_path {
             engine.book.set_path(&self.book_path)?;
         }
-        Ok(resized?)
+        Ok(resized.and(staffed)?)
     }
 }

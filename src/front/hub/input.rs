@@ -5,6 +5,7 @@ use std::error::Error;
 use std::io::BufRead;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use damka_protocol::{Command, GoMode, Reply, command_word};
 
@@ -14,7 +15,8 @@ use crate::engine::Control;
 
 pub enum Task {
     Command(Command),
-    Go(GoMode, Arc<Control>),
+    /// With the moment at which it was read.
+    Go(GoMode, Arc<Control>, Instant),
     /// The first word of a line that could not be read, and why.
     Malformed {
         word: String,
@@ -82,7 +84,7 @@ impl Searches {
             Command::Go(mode) => {
                 let control = Arc::new(Control::default());
                 self.lock().controls.push_back(Arc::clone(&control));
-                return Some(Task::Go(mode, control));
+                return Some(Task::Go(mode, control, Instant::now()));
             }
             _ => return Some(Task::Command(command)),
         }

@@ -130,7 +130,7 @@ impl Parameters {
             }
             "book-path" => self.engine.book.set_path(value)?,
             "ponder" => self.ponder = switch()?,
-            "threads" => self.engine.set_threads(number(THREADS)?),
+            "threads" => self.engine.set_threads(number(THREADS)?)?,
             "tt-size" => self.engine.set_table_size(number(TABLE_SIZES)?)?,
             "bb-size" => self.engine.set_endgame_pieces(number(0..=u32::MAX)?),
             "bb-path" => {

@@ -1,6 +1,6 @@
 //! The commands that are taken in order.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use damka_protocol::{Command, GameResult, GoMode, Id, Info, Level, PositionRequest, Reply};
 
@@ -32,6 +32,7 @@ pub struct Session<'a> {
     level: Level,
     /// A search has used `level`, so the next `level` line starts afresh.
     level_is_spent: bool,
+    last_answer: Instant,
 }
 
 impl<'a> Session<'a> {
@@ -43,6 +44,7 @@ impl<'a> Session<'a> {
             game: Ok(ClientGame::start(variant)),
             level: Level::default(),
             level_is_spent: false,
+            last_answer: Instant::now(),
         }
     }
 
@@ -53,7 +55,12 @@ impl<'a> Session<'a> {
                     send(&Reply::Error { message });
                 }
             }
-            Task::Go(mode, control) => self.searches.run(|| self.go(mode, &control)),
+            Task::Go(mode, control, asked) => {
+                // A script that sends several at once means each to have its whole clock.
+                let waited = asked.max(self.last_answer).elapsed();
+                self.searches.run(|| self.go(mode, &control, waited));
+                self.last_answer = Instant::now();
+            }
             Task::Malformed { word, message } => {
                 send(&Reply::Error {
                     message: message.clone(),
@@ -151,7 +158,7 @@ impl<'a> Session<'a> {
     }
 
     /// Searches, and returns the `done` line.
-    fn go(&mut self, mode: GoMode, control: &Control) -> Reply {
+    fn go(&mut self, mode: GoMode, control: &Control, waited: Duration) -> Reply {
         self.level_is_spent = true;
         let client = match valid(&self.game) {
             Ok(found) => found,
@@ -172,7 +179,7 @@ impl<'a> Session<'a> {
         let lines = self.parameters.lines as usize;
         let request = Request {
             game,
-            limits: limits(&self.level, purpose),
+            limits: limits(&self.level, purpose, waited),
             purpose,
             lines,
             control,
@@ -207,12 +214,13 @@ fn valid(game: &Result<ClientGame, String>) -> Result<&ClientGame, String> {
     })
 }
 
-fn limits(level: &Level, purpose: Purpose) -> Limits {
+/// The client's clock ran while the `go` `waited` behind other work, such as clearing a large hash table.
+fn limits(level: &Level, purpose: Purpose, waited: Duration) -> Limits {
     if level.infinite {
         return Limits::default();
     }
     let clock = (level.time.is_some() || level.increment.is_some()).then(|| Clock {
-        time: level.time.unwrap_or(0.0),
+        time: level.time.unwrap_or(0.0) - waited.as_secs_f64(),
         increment: level.increment.unwrap_or(0.0),
         moves: level.moves,
     });
@@ -248,5 +256,19 @@ fn send_info(client: &ClientGame, report: &Report, numbered: bool) {
             .map(|&played| client.write(played))
             .collect();
         send(&Reply::Info(info));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_spent_waiting_comes_off_the_clock() {
+        let mut level = Level::default();
+        (level.time, level.move_time) = (Some(2.0), Some(1.0));
+        let limits = limits(&level, Purpose::Play, Duration::from_millis(500));
+        assert_eq!(limits.clock.unwrap().time, 1.5);
+        assert_eq!(limits.move_time, Some(1.0));
     }
 }
