@@ -4,7 +4,9 @@
 
 mod support;
 
+use std::fs;
 use std::process::{Command, Stdio};
+use std::thread::available_parallelism;
 
 use support::daemon::Daemon;
 use support::process::{Process, damka};
@@ -52,6 +54,20 @@ fn threads_that_do_not_fit_beside_the_hash_table_are_refused() {
     assert!(message.contains("memory for 256 threads"), "{message}");
     daemon.set_position("W:W28:B23", "");
     assert_eq!(daemon.think("depth=2").best(), "28x19x23");
+}
+
+#[test]
+fn at_most_four_threads_a_core_search() {
+    let mut daemon = Daemon::start();
+    daemon.set("threads", "256");
+    daemon.send("level infinite\ngo analyze");
+    daemon.expect("info");
+    let tasks = fs::read_dir(format!("/proc/{}/task", daemon.process.id()));
+    let searching = (4 * available_parallelism().unwrap().get()).min(256);
+    // A few more threads read the input and wait for signals.
+    assert!((searching..searching + 4).contains(&tasks.unwrap().count()));
+    daemon.send("stop");
+    daemon.expect_search();
 }
 
 #[test]

@@ -26,6 +26,7 @@ use crate::book::Repertoire;
 use crate::endgame::{Endgames, MOST_PIECES, Material, Outcome};
 use crate::eval::chances::fullness;
 use crate::game::Game;
+use crate::platform::cores;
 use crate::rules::{Job, Rules, Variant, dispatch};
 use crate::search::{Endings, Experience, Table, answer_with, search};
 use skill::Level;
@@ -34,6 +35,8 @@ use skill::Level;
 pub const TABLE_SIZES: RangeInclusive<u32> = 16..=30;
 pub const DEFAULT_TABLE_SIZE: u32 = 22;
 pub const THREADS: RangeInclusive<u32> = 1..=256;
+/// With more, the thread that watches the clock waits too long for its turn.
+const MOST_THREADS_A_CORE: usize = 4;
 pub const SEEDS: RangeInclusive<u32> = 0..=i32::MAX as u32;
 /// Hub's `bb-size`: the most pieces for which endgame tables are used.
 pub const ENDGAME_PIECES: RangeInclusive<u32> = 0..=MOST_PIECES;
@@ -80,6 +83,8 @@ pub struct Engine {
     table_size: u32,
     /// One for each thread.
     experiences: Vec<Experience>,
+    /// How many of them search.
+    running_threads: usize,
     /// The rules under which the table was filled.
     variant: Option<&'static Variant>,
     /// None until it is handed some.
@@ -100,6 +105,7 @@ impl Engine {
             table: allocate(table_size)?,
             table_size,
             experiences: vec![Experience::default()],
+            running_threads: 1,
             variant: None,
             endgames: None,
             endgame_pieces: MOST_PIECES,
@@ -147,6 +153,7 @@ impl Engine {
                 cause,
             })?);
         self.experiences.truncate(threads.max(1) as usize);
+        self.running_threads = self.experiences.len().min(MOST_THREADS_A_CORE * cores());
         Ok(())
     }
 
@@ -235,7 +242,7 @@ impl Engine {
             request,
             evaluation: &self.evaluation,
             table: &mut self.table,
-            experiences: &mut self.experiences,
+            experiences: &mut self.experiences[..self.running_threads],
             endings: endings.unwrap_or_default(),
             report,
         };
