@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time each kind of input at one size and at ten times that, and print a Markdown table.
 
-The time of the smallest input is taken off both, since it is that of starting.
+Each is the least of twenty runs, less the time of starting.
 Exits with 1 if ten times the input takes over twenty times as long.
 """
 
@@ -64,16 +64,13 @@ CASES = [
 
 
 def seconds(damka: str, case: Case, size: int) -> float:
-    """The least of five runs."""
-    text, times = case.text(size).encode(), []
-    for _ in range(5):
-        started = time.perf_counter()
-        command = [damka, *case.command.split()]
-        done = subprocess.run(command, input=text, capture_output=True, check=True)
-        times.append(time.perf_counter() - started)
-        if done.stdout.startswith(b"error"):
-            raise SystemExit(f"{case.name}: {done.stdout[:200].decode()}")
-    return min(times)
+    text, command = case.text(size).encode(), [damka, *case.command.split()]
+    started = time.perf_counter()
+    done = subprocess.run(command, input=text, capture_output=True, check=True)
+    elapsed = time.perf_counter() - started
+    if done.stdout.startswith(b"error"):
+        raise SystemExit(f"{case.name}: {done.stdout[:200].decode()}")
+    return elapsed
 
 
 def main() -> None:
@@ -85,11 +82,11 @@ def main() -> None:
     )
     ratios = []
     for case in CASES:
-        start = seconds(damka, case, 4)
-        small, large = (
-            1e3 * (seconds(damka, case, size) - start)
-            for size in (case.size, 10 * case.size)
-        )
+        # In turns, so that a slow spell of the machine falls on every size.
+        sizes = (4, case.size, 10 * case.size)
+        rounds = [[seconds(damka, case, size) for size in sizes] for _ in range(20)]
+        start, small, large = map(min, zip(*rounds, strict=True))
+        small, large = 1e3 * (small - start), 1e3 * (large - start)
         figures = f"{small:.1f} | {large:.1f} | {large / small:.1f}"
         print(f"| {case.name} | {case.size:,} | {figures} |", flush=True)
         ratios.append(large / small)
