@@ -70,7 +70,7 @@ fn bad_input_exits_with_1_and_names_the_cause() {
 fn a_dash_reads_a_position_a_line() {
     for command in ON_A_POSITION {
         let arguments = [command, &["-", "--json"]].concat();
-        let saved_on_windows = format!("\u{feff}start\r\n\r\n{TWO_ROUTES}\r\nW:W28:B23");
+        let saved_on_windows = format!("\u{feff}start\r\n\r\n{TWO_ROUTES}\r\nW:W28:B23\u{1a}");
         let reports = pipe(saved_on_windows, &arguments).json_lines();
         assert_eq!(reports.len(), 3, "{command:?}");
         assert_ne!(reports[0], reports[1]);

@@ -127,6 +127,8 @@ fn a_bad_game_is_kept_and_costs_only_itself() {
         .collect();
     for (bad, cause) in [
         ("1. 32-28 oops 19-23 2-0", "column 10: 'oops"),
+        ("Турнир 1958\n1. 32-28 *", "a title needs a %"),
+        ("# My games\n1. 32-28 *", "a title needs a %"),
         ("1. 32-28 {never closed", "a comment is not closed"),
         ("1. 32-28 (33-29 2-0", "a variation is not closed"),
         ("1. 32-28 ) *", "no variation is open"),

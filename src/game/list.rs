@@ -4,7 +4,9 @@ use damka_protocol::{MoveText, PositionText, parse_moves};
 
 /// What a line holds apart from its comment, if anything.
 pub fn entry(line: &str) -> Option<&str> {
-    let entry = line.split('#').next()?.trim_start_matches('\u{feff}');
+    let text = line.split('#').next()?;
+    // Windows starts a file with a byte-order mark, and `copy` ends one with Ctrl-Z.
+    let entry = text.trim_matches(['\u{feff}', '\u{1a}']);
     Some(entry.trim()).filter(|entry| !entry.is_empty())
 }
 

@@ -6,6 +6,7 @@ use super::token::{Token, next_tag_line, skip_blanks, token};
 use super::{GameText, Item, MOST_NESTING, MOST_TAGS, MoveNumber, Ply};
 
 const FORCED_MOVE: Item = Item::Glyph(7);
+const TITLE: &str = "expected a tag or a move (a title needs a % before it)";
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -61,7 +62,8 @@ pub(super) fn read(text: &str) -> (Draft, usize) {
                 if is_tag && draft.in_play && gap.matches('\n').count() > 1 {
                     break;
                 }
-                draft.refuse(offset, cause(error));
+                let is_title = !draft.in_play && starts_as_prose(start);
+                draft.refuse(offset, if is_title { TITLE } else { cause(error) });
                 draft.in_play |= !is_tag;
                 let end = match start.as_bytes()[0] {
                     b'[' => start.find('\n'),
@@ -84,6 +86,11 @@ pub(super) fn read(text: &str) -> (Draft, usize) {
         draft.terminator = Some("*");
     }
     (draft, text.len() - rest.len())
+}
+
+/// No move starts with two letters, and `#` starts a comment in lists of positions.
+fn starts_as_prose(text: &str) -> bool {
+    text.starts_with('#') || text.chars().take(2).all(char::is_alphabetic)
 }
 
 fn cause(error: nom::Err<crate::error::Fault>) -> &'static str {
