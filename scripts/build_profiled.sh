@@ -2,11 +2,10 @@
 # Builds target/profiled/damka, optimised with a profile of its own work. It plays exactly as a plain build does.
 # Needs llvm-profdata, on the path or from `rustup component add llvm-tools`, of the version that `rustc -vV` names.
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
+[ $# -eq 0 ] || refuse_arguments
 
-if [ $# -gt 0 ]; then
-    sed -n 's/^# //p' "${BASH_SOURCE[0]}" | head -n 2 >&2
-    exit 2
-fi
 CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.."
 host=$(rustc --print host-tuple)
 PATH=$(rustc --print sysroot)/lib/rustlib/$host/bin:$PATH

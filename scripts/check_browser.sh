@@ -2,6 +2,8 @@
 # Lints the scripts of the pages, and drives the pages in headless Chromium. Needs Node.js 20.19 or later.
 # Usage: [CHROMIUM=PATH] check_browser.sh [DAMKA]    (by default, a build of the working tree)
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/target/browser

@@ -3,6 +3,8 @@
 # Each is imported as `draughts`, so each gets an environment of its own.
 # Usage: check_clients.sh [ENGINE]    (by default, a build of the working tree)
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 

@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
 # Checks cluster.sh on loopback clusters, with a build of the working tree.
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
+[ $# -eq 0 ] || refuse_arguments
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cargo build --quiet --bin damka --manifest-path "$root/Cargo.toml"

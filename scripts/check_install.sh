@@ -2,6 +2,9 @@
 # Installs the last commit twice, from its git URL and from packaged crates, and uses each from an empty folder.
 # It takes two release builds.
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
+[ $# -eq 0 ] || refuse_arguments
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 work=$(mktemp -d)

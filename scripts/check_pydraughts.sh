@@ -2,6 +2,8 @@
 # Has pydraughts, a real Hub client, play damka in every variant and read its annotated games.
 # Usage: check_pydraughts.sh [ENGINE]    (by default, a build of the working tree)
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/target/venv-pydraughts

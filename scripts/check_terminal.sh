@@ -2,6 +2,8 @@
 # Plays `damka play` in a pseudo-terminal, by cursor, by mouse and by typing.
 # Usage: check_terminal.sh [ENGINE]    (by default, a build of the working tree)
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/target/venv-terminal

@@ -3,11 +3,10 @@
 # Needs Debian's rustc-web, cargo-web, rust-web-src, gcc-mingw-w64-x86-64, wine and wine64.
 # Usage: check_windows.sh LINUX_DAMKA    (a build of the same revision, to compare with)
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
+[[ $# -eq 1 && -x $1 ]] || refuse_arguments
 
-if [ $# -ne 1 ] || [ ! -x "$1" ]; then
-    sed -n 's/^# //p' "${BASH_SOURCE[0]}" >&2
-    exit 2
-fi
 linux=$(realpath "$1")
 CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # The usual target needs bcryptprimitives.dll, which Wine 8 lacks. This one has no ready standard library.

@@ -14,6 +14,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from programs import find_program
+
 PERFT_CASES = [
     ("Start", 10, "W:W31-50:B1-20"),
     ("Kings", 8, "B:W6,9,10,11,20,21,22,23,30,K31,33,37,41,42,43,44,46:BK17,K24"),
@@ -140,8 +142,8 @@ def start_up(damka: Path, positions: list[str]) -> None:
 
 
 def main() -> None:
-    def program(text: str) -> Path:
-        return Path(text).resolve(strict=True)
+    def program(name: str) -> Path:
+        return Path(find_program(name)).resolve()
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("damka", type=program, help="a release build")
@@ -158,6 +160,8 @@ def main() -> None:
     )
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
     damka, positions = arguments.damka, bench_positions(arguments.damka)
 
     print("| Millions a second | damka | Peer | Ratio |\n|---|--:|--:|--:|")

@@ -11,6 +11,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from programs import find_program
+
 KINGS = "W:WK47,45:BK2,6"
 SHUFFLE = "47-42 2-7 42-47 7-2 "
 GAME = '[Event "?"]\n[Result "*"]\n\n1. 32-28 19-23 2. 28x19 14x23 {even} *\n\n'
@@ -75,7 +77,7 @@ def seconds(damka: str, case: Case, size: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("damka", help="a release build")
+    parser.add_argument("damka", type=find_program, help="a release build")
     damka = parser.parse_args().damka
     print(
         "| Input | Size | ms | Ten times the size, ms | Ratio |\n|---|--:|--:|--:|--:|"

@@ -14,6 +14,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from programs import find_program
+
 SQUARES = 50
 ROW = 5
 BATCH = 5000
@@ -128,7 +130,7 @@ def measure_elo(damka: str, chance: random.Random, pieces: int, jobs: int) -> No
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("damka", help="the program")
+    parser.add_argument("damka", type=find_program, help="the program")
     parser.add_argument("--pieces", type=int, default=5, help="of the tables to use")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)

@@ -3,6 +3,8 @@
 # On Windows, where it needs Git's bash and 7-Zip, the archive is a zip file and has the CheckerBoard engines too.
 # Usage: package.sh [--profiled]    (with the build of build_profiled.sh)
 set -euo pipefail
+# shellcheck source=scripts/usage.sh
+. "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
 
 CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.."
 host=$(rustc --print host-tuple)
@@ -15,10 +17,7 @@ case $* in
     damka=target/release/damka$exe
     ;;
 --profiled) damka=$(scripts/build_profiled.sh) ;;
-*)
-    sed -n 's/^# //p' scripts/package.sh >&2
-    exit 2
-    ;;
+*) refuse_arguments ;;
 esac
 
 version=$("$damka" --version)

@@ -12,12 +12,13 @@ import json
 import math
 import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+from programs import find_program
 
 VARIANTS = (
     "international english russian brazilian pool italian spanish czech thai turkish"
@@ -98,8 +99,7 @@ def result_of(arguments: argparse.Namespace, variant: str, setting: Setting) -> 
 
 def claim_folder(arguments: argparse.Namespace) -> None:
     """Results are reused, so they must be those of this build and these settings."""
-    program = Path(shutil.which(arguments.damka) or arguments.damka)
-    checksum = hashlib.sha256(program.read_bytes()).hexdigest()
+    checksum = hashlib.sha256(Path(arguments.damka).read_bytes()).hexdigest()
     settings = f"{checksum} --games {arguments.games} --tc {arguments.tc}\n"
     kept = arguments.folder / "settings.txt"
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -111,7 +111,7 @@ def claim_folder(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("damka", help="a release build")
+    parser.add_argument("damka", type=find_program, help="a release build")
     parser.add_argument("folder", type=Path, help="where the matches are kept")
     parser.add_argument("--games", type=int, default=10_000, help="default: 10000")
     parser.add_argument("--tc", default="0.5+0.005", help="default: 0.5+0.005")
