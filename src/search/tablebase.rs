@@ -1,8 +1,9 @@
 //! What the search makes of tablebases.
 //!
 //! Below the root, a position that they hold is not searched. At a root that they hold, they rank
-//! the moves, and the search only chooses among equals. Where they have no distances, it looks for the quickest
-//! restart of the draw counts that keeps the win, since a game has only so many of those.
+//! the moves, and the search only chooses among equals. Where they have no distances, it has to find the way
+//! itself, and they only cut off the lines that give up the win. Heading for the quickest restart of the draw counts
+//! does worse: it pushes men on until they are blocked.
 
 use std::cell::OnceCell;
 
@@ -28,8 +29,8 @@ pub struct TablebaseAccess<'a> {
     tablebase: Option<&'a Tablebase>,
     /// Zero without a tablebase.
     pieces: u32,
-    /// The root is won or lost, and the tables do not say how.
-    seeks_restart: bool,
+    /// The pieces of a root that is won or lost, if the tables do not say how.
+    unguided_pieces: Option<u32>,
 }
 
 impl<'a> TablebaseAccess<'a> {
@@ -37,7 +38,7 @@ impl<'a> TablebaseAccess<'a> {
         Self {
             tablebase: Some(tablebase),
             pieces: tablebase.pieces.min(most_pieces),
-            seeks_restart: false,
+            unguided_pieces: None,
         }
     }
 
@@ -60,7 +61,8 @@ impl<'a, R: Rules> Worker<'a, R> {
                 let (rules, position) = (self.rules, &node.position);
                 let tablebase = self.tablebase_access.tablebase?;
                 let bound = tablebase.bound(rules, position, &mut self.moves);
-                if (position.own | position.enemy).count() > BUILT_IN_PIECES {
+                let pieces = (position.own | position.enemy).count();
+                if pieces > BUILT_IN_PIECES {
                     self.poll_after_tables();
                 }
                 let bound = bound?;
@@ -73,10 +75,9 @@ impl<'a, R: Rules> Worker<'a, R> {
                 let plies_left = node.counts.plies_left(self.rules.variant());
                 let certainty =
                     tablebase.certainty(rules, position, bound, node.counts, &mut self.moves);
-                let has_restarted = usize::from(node.counts.quiet_plies) < node.ply;
                 let size = match certainty {
                     Certainty::Uncounted
-                        if self.tablebase_access.seeks_restart && !has_restarted =>
+                        if self.tablebase_access.unguided_pieces == Some(pieces) =>
                     {
                         return None;
                     }
@@ -169,12 +170,15 @@ impl<'a, R: Rules> Worker<'a, R> {
             .collect();
         moves.iter().find(|ranked| ranked.probed.is_some())?;
         moves.sort_by_key(|ranked| -ranked.rank());
-        let best = moves[0].probed;
-        self.tablebase_access.seeks_restart =
-            best.is_some_and(|it| it.certainty == Certainty::Uncounted);
-        // Among equal moves the tables have no more to say, so the evaluation looks for chances.
-        if knows_all && !self.tablebase_access.seeks_restart {
-            self.tablebase_access.pieces = (position.own | position.enemy).count() - 1;
+        let pieces = (position.own | position.enemy).count();
+        if moves[0]
+            .probed
+            .is_some_and(|best| best.certainty == Certainty::Uncounted)
+        {
+            self.tablebase_access.unguided_pieces = Some(pieces);
+        } else if knows_all {
+            // Among equal moves the tables have no more to say, so the evaluation looks for chances.
+            self.tablebase_access.pieces = pieces - 1;
         }
         Some(Ranking {
             tablebase,
