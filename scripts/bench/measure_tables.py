@@ -1,25 +1,29 @@
 #!/usr/bin/env python3
-"""Measure what tablebases do for damka: certain wins, search speed and Elo.
+"""Measure what tablebases do for damka: wins converted, search speed and Elo.
 
-The tables are those that damka finds by itself or through DAMKA_TABLES. Run it on a quiet machine.
+The tables are those that damka finds by itself or through DAMKA_TABLES. Each figure is set against a fresh
+install, which has the built-in ones. Games go by nodes and speed by CPU time, so the machine need not be quiet.
 """
 
 import argparse
 import json
+import os
 import random
+import re
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from programs import find_program
 
 SQUARES = 50
 ROW = 5
-BATCH = 5000
-SHORTEST_WIN = 15
+BUILT_IN = 4
+NODES = 20_000
+DEFENDER_NODES = 3000
+# Above this, a win is sure under the draw counts.
+SURE_WIN = 85
 
 Report = dict[str, Any]
 
@@ -44,87 +48,112 @@ def reports(damka: str, arguments: list[str], positions: list[str]) -> list[Repo
     return [json.loads(line) for line in output.splitlines()]
 
 
-def play(
-    damka: str, engines: list[str], positions: list[str], jobs: int
-) -> tuple[Report, str]:
-    """Plays each position from both sides at 10 ms a move, and returns the result and the PDN."""
-    with tempfile.TemporaryDirectory() as folder:
-        options = f"--openings - --games {2 * len(positions)} --move-time 0.01 --jobs {jobs} --json"
-        command = [damka, "match", *engines, *options.split(), "--out", folder]
-        output = subprocess.check_output(command, input="\n".join(positions), text=True)
-        return json.loads(output), (Path(folder) / "games.pdn").read_text()
+class Engine:
+    def __init__(self, damka: str, pieces: int, nodes: int) -> None:
+        self.process = subprocess.Popen(
+            [damka], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+        self.nodes = nodes
+        self.ask(f"set-param name=bb-size value={pieces}\nping", "pong")
+
+    def ask(self, lines: str, answer: str) -> dict[str, str]:
+        """The latest value of each field, up to the line that starts with `answer`."""
+        assert self.process.stdin and self.process.stdout
+        print(lines, file=self.process.stdin, flush=True)
+        fields: dict[str, str] = {}
+        while not (line := self.process.stdout.readline()).startswith("error") and line:
+            fields.update(re.findall(r"(\w+)=(\S+)", line))
+            if line.startswith(answer):
+                return fields
+        raise SystemExit(f"no '{answer}' from the engine: {line}")
 
 
-def long_wins(damka: str, chance: random.Random) -> Iterator[str]:
-    seen = set()
+def is_won(fen: str, white: Engine, black: Engine) -> bool:
+    """The game stops once White announces a sure win."""
+    moves: list[str] = []
+    for engine in (white, black):
+        engine.ask("new-game\nping", "pong")
     while True:
-        whites = chance.choices([1, 2, 3], k=BATCH)
-        positions = [random_position(chance, white, 4 - white, 0.5) for white in whites]
-        for found in reports(damka, ["tables", "probe"], positions):
-            is_long_win = (
-                found["result_with_counts"] == "win" and found["plies"] >= SHORTEST_WIN
-            )
-            if is_long_win and found["fen"] not in seen:
-                seen.add(found["fen"])
+        engine = black if len(moves) % 2 else white
+        position = f'pos fen="{fen}" moves="{" ".join(moves)}"'
+        result = engine.ask(f"{position}\nstatus", "status")["result"]
+        if result != "playing":
+            return result == "white"
+        found = engine.ask(f"level nodes={engine.nodes}\ngo think", "done")
+        if engine is white and float(found["score"]) > SURE_WIN:
+            return True
+        moves.append(found["move"])
+
+
+def hidden_wins(damka: str, chance: random.Random, pieces: int) -> Iterator[str]:
+    """Wins by the tables that a short search does not see without the largest of them."""
+    while True:
+        blacks = chance.choices([2, pieces // 2], k=500)
+        positions = [random_position(chance, pieces - it, it, 0.4) for it in blacks]
+        probed = reports(damka, ["tables", "probe"], positions)
+        wins = [
+            it["fen"]
+            for it in probed
+            if it["result"] == "win" and it["result_with_counts"] != "draw"
+        ]
+        search = ["analyse", f"--bb-size={pieces - 1}", "--nodes=2000"]
+        for found in reports(damka, search, wins):
+            if "x" not in found["move"] and found["score"] < 80:
                 yield found["fen"]
 
 
 def open_endings(damka: str, chance: random.Random, sizes: list[int]) -> Iterator[str]:
-    """Endings with no capture due, which a search without tables does not see as decided."""
+    """Endings with no capture due, which a fresh install does not see as decided."""
     while True:
         totals = chance.choices(sizes, k=200)
         positions = [
             random_position(chance, (it + 1) // 2, it // 2, 0.15) for it in totals
         ]
         for found in reports(
-            damka, ["analyse", "--bb-size", "0", "--depth", "8"], positions
+            damka, ["analyse", f"--bb-size={BUILT_IN}", "--depth=8"], positions
         ):
             if found["move"] and "x" not in found["move"] and abs(found["score"]) < 2:
                 yield found["fen"]
 
 
-def measure_wins(damka: str, chance: random.Random, jobs: int) -> None:
-    positions = list(islice(long_wins(damka, chance), 1000))
-    _, games = play(damka, [damka, damka], positions, jobs)
-    won = games.count('[Result "2-0"]')
-    print(
-        f"Four-piece wins of {SHORTEST_WIN} plies or more: {won} of {2 * len(positions)} won"
-    )
+def measure_wins(damka: str, chance: random.Random, pieces: int) -> None:
+    positions = list(islice(hidden_wins(damka, chance, pieces), 200))
+    defender = Engine(damka, pieces, DEFENDER_NODES)
+    for size in (pieces, BUILT_IN):
+        engine = Engine(damka, size, NODES)
+        won = sum(is_won(fen, engine, defender) for fen in positions)
+        print(f"With {size} pieces: {won} of {len(positions)} wins won")
 
 
 def measure_speed(damka: str, chance: random.Random, pieces: int) -> None:
-    nodes, seconds = {0: 0, pieces: 0}, {0: 0.0, pieces: 0.0}
-    positions = open_endings(
-        damka, chance, [pieces + 1, pieces + 2, pieces + 3, pieces + 4]
-    )
-    for _ in range(5):
+    nodes = dict.fromkeys(range(BUILT_IN, pieces + 1), 0)
+    seconds = dict.fromkeys(nodes, 0.0)
+    positions = open_endings(damka, chance, [7, 8, 9, 10])
+    for _ in range(3):
         batch = list(islice(positions, 20))
         for size in nodes:
-            for found in reports(
-                damka, ["analyse", f"--bb-size={size}", "--time=0.2"], batch
-            ):
-                nodes[size] += found["nodes"]
-                seconds[size] += found["time"]
-    plain, probing = (nodes[size] / seconds[size] / 1e6 for size in nodes)
-    print(
-        f"Million nodes a second: {probing:.1f} against {plain:.1f}, {probing / plain:.0%}"
-    )
+            before = os.times()
+            search = ["analyse", f"--bb-size={size}", "--nodes=500000"]
+            nodes[size] += sum(it["nodes"] for it in reports(damka, search, batch))
+            after = os.times()
+            seconds[size] += after.children_user - before.children_user
+            seconds[size] += after.children_system - before.children_system
+    for size, searched in nodes.items():
+        speed = searched / seconds[size] / 1e6
+        print(f"With {size} pieces: {speed:.2f} million nodes a second")
 
 
 def measure_elo(damka: str, chance: random.Random, pieces: int, jobs: int) -> None:
-    engines = [
-        word
-        for size in (pieces, 0)
-        for word in (
-            "--engine",
-            f"cmd={damka}",
-            f"name=bb{size}",
-            f"option.bb-size={size}",
-        )
-    ]
-    positions = list(islice(open_endings(damka, chance, [6, 7, 8, 9, 10]), 500))
-    pairing = play(damka, engines, positions, jobs)[0]["pairings"][0]
-    print("Against no tables: +{wins} ={draws} -{losses}".format(**pairing), end=", ")
+    positions = list(islice(open_endings(damka, chance, [7, 8, 9, 10]), 250))
+    options = f"--openings - --games {2 * len(positions)} --nodes {NODES} --jobs {jobs} --no-save --json"
+    # Both engines play the built-in endings perfectly.
+    command = [damka, "match", *options.split(), f"--adjudicate-tables={BUILT_IN}"]
+    for size in (pieces, BUILT_IN):
+        settings = [f"name=bb{size}", f"option.bb-size={size}", "option.tt-size=18"]
+        command += ["--engine", f"cmd={damka}", *settings]
+    output = subprocess.check_output(command, input="\n".join(positions), text=True)
+    pairing = json.loads(output)["pairings"][0]
+    print("Against a fresh install: +{wins} ={draws} -{losses}".format(**pairing))
     print("Elo {elo:+.1f} +/- {elo_error:.1f}".format(**pairing))
 
 
@@ -137,7 +166,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["wins", "speed", "elo"])
     given = parser.parse_args()
     if given.only in (None, "wins"):
-        measure_wins(given.damka, random.Random(given.seed), given.jobs)
+        measure_wins(given.damka, random.Random(given.seed), given.pieces)
     if given.only in (None, "speed"):
         measure_speed(given.damka, random.Random(given.seed), given.pieces)
     if given.only in (None, "elo"):

@@ -30,14 +30,17 @@ pub const BOARDS: [(&str, usize, usize); 15] = [
     ("losing", 50, 5),
 ];
 
-/// `DAMKA_ENDINGS=1000` plays more.
-fn endings() -> usize {
-    std::env::var("DAMKA_ENDINGS").map_or(4, |count| count.parse().unwrap())
+/// A win is long if it takes so many plies.
+const LONG: usize = 15;
+
+/// How many endings of each kind are played in each variant, and at how many nodes. `DAMKA_ENDINGS=1000` is the full check.
+fn endings() -> (usize, u32) {
+    std::env::var("DAMKA_ENDINGS").map_or((4, 2000), |count| (count.parse().unwrap(), 20_000))
 }
 
-/// What `tables probe` says of so many random positions of four pieces.
-fn probed(tables: &Tables, (squares, row): (usize, usize), count: usize) -> Vec<Value> {
-    let mut random = Random::seed_from_u64(1);
+/// What `tables probe` says of so many random positions of four pieces. Black has no more pieces than White.
+fn probed(tables: &Tables, (squares, row): (usize, usize), count: usize, seed: u64) -> Vec<Value> {
+    let mut random = Random::seed_from_u64(seed);
     let mut numbers: Vec<_> = (1..=squares).collect();
     let mut position = || {
         numbers.shuffle(&mut random);
@@ -75,42 +78,83 @@ fn probed(tables: &Tables, (squares, row): (usize, usize), count: usize) -> Vec<
 
 /// Both sides have the tables, so the defence is the best. Returns the result and the moves.
 pub fn play_out(daemon: &mut Daemon, fen: &str, nodes: u32) -> (String, String) {
+    play_at_odds(daemon, fen, [nodes; 2])
+}
+
+/// The same, with the nodes of the side to move and of the other.
+fn play_at_odds(daemon: &mut Daemon, fen: &str, mut nodes: [u32; 2]) -> (String, String) {
     let mut moves = String::new();
     loop {
         daemon.set_position(fen, &moves);
         match &daemon.status()["result"] {
-            "playing" => moves += &format!(" {}", daemon.think(&format!("nodes={nodes}")).best()),
+            "playing" => {
+                moves += &format!(" {}", daemon.think(&format!("nodes={}", nodes[0])).best())
+            }
             result => return (result.to_owned(), moves),
         }
+        nodes.reverse();
     }
 }
 
-#[test]
-fn wins_that_the_counts_allow_are_won_and_draws_are_held() {
-    for (variant, squares, row) in BOARDS {
-        let tables = Tables::empty(variant);
-        let reports = probed(&tables, (squares, row), 1000 + 25 * endings());
-        let mut daemon = tables.daemon();
-        for (value, result) in [("win", "white"), ("draw", "draw")] {
-            let is_wanted = |report: &&Value| {
-                report["result_with_counts"] == value
-                    && report["moves"].as_array().unwrap().len() > 2
-            };
-            let chosen: Vec<_> = reports.iter().filter(is_wanted).take(endings()).collect();
-            assert!(!chosen.is_empty(), "{variant} {value}");
-            for report in chosen {
-                let fen = report["fen"].as_str().unwrap();
-                let (found, moves) = play_out(&mut daemon, fen, 2000);
-                assert_eq!(found, result, "{variant} {fen}{moves}");
-            }
+/// Random positions with this value under the counts, in which White has a choice of quiet moves.
+fn endings_of(tables: &Tables, board: (usize, usize), value: &str) -> impl Iterator<Item = String> {
+    let is_wanted = move |report: &Value| {
+        let moves = report["moves"].as_array().unwrap();
+        report["result_with_counts"] == value
+            && moves.len() > 2
+            && !moves[0]["hub"].as_str().unwrap().contains('x')
+    };
+    let reports = (0..1000).flat_map(move |seed| probed(tables, board, 200, seed));
+    (reports.filter(is_wanted)).map(|report| report["fen"].as_str().unwrap().to_owned())
+}
+
+/// Each has a thread, since a game spends much of its time waiting for the engine.
+fn in_every_variant(check: impl Fn(&Tables, (usize, usize)) + Sync) {
+    std::thread::scope(|scope| {
+        for (variant, squares, row) in BOARDS {
+            let check = &check;
+            scope.spawn(move || check(&Tables::empty(variant), (squares, row)));
         }
-    }
+    });
+}
+
+/// The tables alone choose the defence that holds out longest against the counts, so that side needs no nodes.
+#[test]
+fn long_wins_that_the_counts_allow_are_won() {
+    let (count, nodes) = endings();
+    in_every_variant(|tables, board| {
+        let (variant, mut daemon) = (tables.variant, tables.daemon());
+        let is_long = |fen: &String| {
+            let (result, moves) = play_at_odds(&mut daemon, fen, [nodes, 1]);
+            assert_eq!(result, "white", "{variant} {fen}{moves}");
+            moves.split_whitespace().count() >= LONG
+        };
+        let long = endings_of(tables, board, "win").filter(is_long);
+        assert_eq!(long.take(count).count(), count, "{variant}");
+        println!("{variant}: {count} long wins won");
+    });
+}
+
+/// White has the tables too, and so would punish any slip.
+#[test]
+fn draws_are_held() {
+    let (count, nodes) = endings();
+    in_every_variant(|tables, board| {
+        let (variant, mut daemon) = (tables.variant, tables.daemon());
+        let draws: Vec<_> = endings_of(tables, board, "draw").take(count).collect();
+        assert_eq!(draws.len(), count, "{variant}");
+        for fen in draws {
+            let (result, moves) = play_at_odds(&mut daemon, &fen, [1, nodes]);
+            assert_eq!(result, "draw", "{variant} {fen}{moves}");
+        }
+        println!("{variant}: {count} draws held");
+    });
 }
 
 #[test]
 fn they_agree_with_tables_that_are_built() {
     let (built, empty) = (Tables::built("russian", 4), Tables::empty("russian"));
-    let [built, empty] = [built, empty].map(|tables| probed(&tables, (32, 4), 2000));
+    let [built, empty] = [built, empty].map(|tables| probed(&tables, (32, 4), 2000, 1));
     assert_eq!(empty.len(), 2000);
     for (built, found) in built.iter().zip(&empty) {
         for key in ["result", "result_with_counts"] {
