@@ -18,7 +18,7 @@ use crate::rules::Variant;
 use crate::sys::files::write_atomically;
 use crate::sys::room;
 use crate::tablebase::{
-    Census, Inspection, MOST_PIECES, Material, Measure, Order, Plan, Wdl, pack,
+    BUILT_IN_PIECES, Census, Inspection, MOST_PIECES, Material, Measure, Order, Plan, Wdl, pack,
 };
 
 /// The steps of a progress bar that shows a share.
@@ -74,6 +74,9 @@ struct Build {
     /// Add distances to the end for up to N pieces [default: 5 on boards of 32 squares, else 4; at most --counts]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MOST_PIECES)))]
     distances: Option<u32>,
+    /// Know the Frisian limit on king moves for up to N pieces; 5 takes much more time and memory [default: 4; at most --counts]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MOST_PIECES)))]
+    king_runs: Option<u32>,
     #[command(flatten)]
     folder: Folder,
     /// Only estimate time, disk and memory
@@ -89,9 +92,9 @@ struct Verify {
     /// Only this material, with all that it can turn into; commas separate several
     #[arg(long, value_delimiter = ',')]
     material: Vec<Material>,
-    /// Check about N positions of each table that has no distances
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u64).range(1..))]
-    sample: u64,
+    /// Check only about N positions of each table [default: a million where there are no distances, else all]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    sample: Option<u64>,
     #[command(flatten)]
     folder: Folder,
     /// Print one JSON object for each material
@@ -203,10 +206,15 @@ fn order(arguments: &Build, variant: &Variant) -> anyhow::Result<Order> {
     let whole_set = Material::up_to(variant, arguments.pieces.unwrap_or(0));
     let is_small = variant.board.square_count() <= 32;
     let counts = arguments.counts.unwrap_or(5 + u32::from(is_small));
+    ensure!(
+        arguments.king_runs.is_none() || variant.king_run_limit.is_some(),
+        "--king-runs is for a limit on king moves, and {variant} has none"
+    );
     Ok(Order {
         materials: [&whole_set[..], &arguments.material].concat(),
         counts,
         distances: (arguments.distances).unwrap_or(counts.min(4 + u32::from(is_small))),
+        king_runs: (arguments.king_runs).unwrap_or(counts.min(BUILT_IN_PIECES)),
         memory: room::memory(),
     })
 }
@@ -232,26 +240,26 @@ fn verify(arguments: &Verify, variant: &'static Variant) -> anyhow::Result<()> {
     let tablebases = folder.require(variant)?;
     let pieces = tablebases.of(variant).pieces_in_folder;
     let names: Vec<_> = chosen.iter().map(Material::to_string).collect();
-    let (wanted, scope, repair) = if chosen.is_empty() {
-        let repair = folder.build_command(variant, pieces);
+    let (wanted, scope, mut order) = if chosen.is_empty() {
         (
             Material::up_to(variant, pieces),
             format!("of up to {pieces} pieces"),
-            repair,
+            format!("--pieces {pieces}"),
         )
     } else {
         let names = names.join(",");
-        let repair = folder.command_for(variant, &format!("--material {names}"));
         (
             Material::descendants(variant, chosen),
             format!("for {names}"),
-            repair,
+            format!("--material {names}"),
         )
     };
     let mut inspection = Inspection::new(tablebases.folder(), variant);
-    inspection
-        .ready
-        .retain(|(material, _)| wanted.contains(material));
+    if inspection.king_runs > BUILT_IN_PIECES {
+        order += &format!(" --king-runs {}", inspection.king_runs);
+    }
+    let repair = folder.command_for(variant, &order);
+    (inspection.ready).retain(|name| wanted.contains(&name.material));
     if !chosen.is_empty() {
         (inspection.bad_files)
             .retain(|bad| Material::of_file(&bad.path).is_some_and(|it| wanted.contains(&it)));
@@ -260,10 +268,14 @@ fn verify(arguments: &Verify, variant: &'static Variant) -> anyhow::Result<()> {
         note(&format!("error: {bad}"));
     }
     let steps = inspection.ready.clone();
+    let sample = |measure| match measure {
+        Measure::Outcome => sample.unwrap_or(1_000_000),
+        _ => sample.unwrap_or(u64::MAX),
+    };
     let bar = progress_bar(
         steps
             .iter()
-            .map(|step| inspection.entries(step.0, step.1, sample))
+            .map(|&step| inspection.entries(step, sample(step.measure)))
             .sum(),
     )?;
     if !json {
@@ -271,10 +283,11 @@ fn verify(arguments: &Verify, variant: &'static Variant) -> anyhow::Result<()> {
         bar.suspend(|| print_if_read(&format!("material{}  longest win", heads.concat())));
     }
     let (mut wrong, mut is_sample) = (0, false);
-    for &(material, measure) in &steps {
+    for (place, &step) in steps.iter().enumerate() {
+        let (material, measure) = (step.material, step.measure);
         bar.set_message(material.to_string());
-        let census = inspection.verify(material, measure, sample)?;
-        bar.inc(inspection.entries(material, measure, sample));
+        let census = inspection.verify(step, sample(measure))?;
+        bar.inc(inspection.entries(step, sample(measure)));
         wrong += census.wrong;
         is_sample |= census.is_sample;
         bar.suspend(|| {
@@ -284,12 +297,13 @@ fn verify(arguments: &Verify, variant: &'static Variant) -> anyhow::Result<()> {
                     _ => (census.wrong, format!(" and .{}", measure.extension())),
                 };
                 note(&format!(
-                    "error: {count} values of {material}.wdl{distances} do not follow from their moves, such as that of {}",
+                    "error: {count} values of {}.wdl{distances} do not follow from their moves, such as that of {}",
+                    step.stem(),
                     fen(variant, position)
                 ));
             }
             // The distances to the end come last, and have the longest win to add.
-            if measure == Measure::End || !steps.contains(&(material, Measure::End)) {
+            if steps[place + 1..].iter().all(|later| later.material != material) {
                 show_census(json, variant, material, measure, &census);
             }
         });
@@ -334,8 +348,10 @@ fn show_census(
     let [wins, draws, losses] =
         [Wdl::Win, Wdl::Draw, Wdl::Loss].map(|it| census.positions[it as usize]);
     let positions = wins + draws + losses;
-    let longest = (census.longest_win.filter(|_| measure == Measure::End))
-        .map(|(plies, position)| (plies, fen(variant, position)));
+    let longest = (census
+        .longest_win
+        .filter(|_| measure == Measure::End && !census.is_sample))
+    .map(|(plies, position)| (plies, fen(variant, position)));
     let json = json!({
         "mover": material.mover.to_string(),
         "other": material.other.to_string(),

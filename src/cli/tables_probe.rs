@@ -68,7 +68,10 @@ fn why_unknown(folder: &Folder, tablebase: &Tablebase, game: &Game) -> String {
             "the position has {pieces} pieces, and the tables have at most {most}; `damka tables build` makes larger ones"
         )
     } else if tablebase.holds(game.position()) {
-        "the value may depend on the limit on king moves, which tables of more than four pieces leave out".to_owned()
+        format!(
+            "the value may depend on the limit on king moves, which the table of {material} leaves out; \
+            `damka tables build --king-runs 5` makes tables of five pieces that know it"
+        )
     } else {
         format!(
             "a table that {material} needs is missing or cannot be used; {} makes it",

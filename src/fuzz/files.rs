@@ -151,8 +151,8 @@ fn table(bytes: &[u8]) -> Option<()> {
         assert_eq!(judged.len(), game.legal_moves().len());
     }
     let mut inspection = Inspection::new(folder.path(), variant);
-    for (material, measure) in inspection.ready.clone() {
-        inspection.verify(material, measure, u64::MAX).ok()?;
+    for name in inspection.ready.clone() {
+        inspection.verify(name, u64::MAX).ok()?;
     }
     inspection.bad_files.is_empty().then_some(())
 }

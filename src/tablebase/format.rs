@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::index::{Layout, Ranks};
 use super::material::Material;
 use super::value::Measure;
 use crate::rules::{Removal, Variant};
 
 pub const MAGIC: &[u8; 8] = b"DAMKATAB";
-/// A table that is one file has the first version, and a slice the second.
-pub const VERSIONS: [u32; 2] = [1, 2];
+/// A table that is one file has the first version, a slice the second, and one that knows the limit on king moves the third.
+pub const VERSIONS: [u32; 3] = [1, 2, 3];
 
 pub const MOST_SYMBOLS: usize = 1 << 12;
 pub const BLOCK_SYMBOLS: usize = 32;
@@ -23,13 +24,15 @@ const PAIR: u32 = 1 << 31;
 const LENGTH_BITS: u32 = 21;
 
 /// Which table is meant.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Name {
     pub variant: &'static Variant,
     pub material: Material,
     pub measure: Measure,
     /// Which part of it, unless it is one file.
     pub slice: Option<usize>,
+    /// It knows the limit on king moves. Then it is one file.
+    pub has_king_runs: bool,
 }
 
 impl Name {
@@ -39,6 +42,28 @@ impl Name {
             material,
             measure,
             slice: None,
+            has_king_runs: false,
+        }
+    }
+
+    /// Where the limit on king moves cannot bind, one table serves either way.
+    pub fn with_king_runs(self, are_wanted: bool) -> Self {
+        Self {
+            has_king_runs: are_wanted && self.material.can_be_limited(self.variant),
+            ..self
+        }
+    }
+
+    /// The table of another material or measure that goes with this one.
+    #[cfg(feature = "cli")]
+    pub fn beside(self, material: Material, measure: Measure) -> Self {
+        Self::new(self.variant, material, measure).with_king_runs(self.has_king_runs)
+    }
+
+    pub fn layout(&self, ranks: &Ranks) -> Layout {
+        match ranks.layout(self.material) {
+            layout if self.has_king_runs => layout.with_king_runs(self.variant, self.material),
+            layout => layout,
         }
     }
 
@@ -49,20 +74,29 @@ impl Name {
         }
     }
 
+    /// The file's name without its extension.
+    pub fn stem(&self) -> String {
+        match self.slice {
+            Some(slice) => format!("{}.{slice}", self.material),
+            None if self.has_king_runs => format!("{}.runs", self.material),
+            None => self.material.to_string(),
+        }
+    }
+
     pub fn path(&self, folder: &Path) -> PathBuf {
-        let slice = self
-            .slice
-            .map_or(String::new(), |slice| format!(".{slice}"));
-        let file = format!("{}{slice}.{}", self.material, self.measure.extension());
+        let file = format!("{}.{}", self.stem(), self.measure.extension());
         folder.join(self.variant.name).join(file)
     }
 
     /// What follows the magic word in the file: the version, the name as text, a fingerprint of the rules, and the slice.
     pub fn label(&self) -> Vec<u8> {
         let (variant, extension) = (self.variant.name, self.measure.extension());
-        let mut label = VERSIONS[usize::from(self.slice.is_some())]
-            .to_le_bytes()
-            .to_vec();
+        let version = match self.slice {
+            Some(_) => VERSIONS[1],
+            None if self.has_king_runs => VERSIONS[2],
+            None => VERSIONS[0],
+        };
+        let mut label = version.to_le_bytes().to_vec();
         label.extend(format!("{variant} {}.{extension}", self.material).bytes());
         label.resize(36, 0);
         label.extend(fingerprint(self.variant).to_le_bytes());

@@ -1,9 +1,9 @@
 //! What the tables know of a position or a move, and what that is worth under the draw counts.
 //!
-//! Beyond the built-in ones, tables are solved without the limit on king moves. That only gives a loser more
+//! Large tables may be solved without the limit on king moves. That only gives a loser more
 //! moves, so a win stands if the limit cannot bind the winner. All else is claimed only if it can bind neither side.
 
-use super::built_in::{BUILT_IN_PIECES, LONG, is_derived};
+use super::built_in::{LONG, is_derived};
 use super::material::Material;
 use super::settle::Settler;
 use super::tables::{Contents, Tablebase};
@@ -103,7 +103,7 @@ impl Tablebase {
         stack: &mut MoveStack<R::Bits>,
     ) -> Option<Value> {
         let bound = self.bound_in_files(rules, position, stack)?;
-        stands(rules.variant(), Material::of(position), bound.outcome()).then_some(bound)
+        (self.stands(rules.variant(), Material::of(position), bound.outcome())).then_some(bound)
     }
 
     /// Whether the win or loss that has this `bound` survives the counts.
@@ -123,12 +123,8 @@ impl Tablebase {
             return Certainty::Uncounted;
         }
         let restart = self.value(rules, position, Measure::Restart, stack);
-        match certainty(
-            self.variant,
-            Material::of(position),
-            counts,
-            restart.map(Value::plies),
-        ) {
+        match self.certainty_by_distance(Material::of(position), counts, restart.map(Value::plies))
+        {
             Certainty::Doubtful => {
                 Settler::new(self, NODE_EFFORT).certainty(&position.resized(), counts)
             }
@@ -145,10 +141,37 @@ impl Tablebase {
     ) -> Option<u16> {
         let material = Material::of(position);
         let is_over = position.own.is_empty() || position.enemy.is_empty();
-        if !is_over && !stands(self.variant, material, Wdl::Draw) {
+        if !is_over && !self.stands(self.variant, material, Wdl::Draw) {
             return None;
         }
         Some(self.value(rules, position, Measure::End, stack)?.plies())
+    }
+
+    /// Whether an outcome holds under the limit on king moves. If a draw does, so do distances.
+    #[inline(always)]
+    fn stands(&self, variant: &Variant, material: Material, outcome: Wdl) -> bool {
+        variant.king_run_limit.is_none()
+            || (outcome == Wdl::Loss || !material.mover.can_be_mixed())
+                && (outcome == Wdl::Win || !material.other.can_be_mixed())
+            || self.knows_king_runs(material)
+    }
+
+    #[inline(always)]
+    fn certainty_by_distance(
+        &self,
+        material: Material,
+        counts: DrawCounts,
+        restart: Option<u16>,
+    ) -> Certainty {
+        let variant = self.variant;
+        match restart {
+            Some(plies) if plies <= counts.plies_left(variant) => Certainty::Sure,
+            Some(_) if self.stands(variant, material, Wdl::Draw) && counts.run_as_one(variant) => {
+                Certainty::Spoilt
+            }
+            Some(_) => Certainty::Doubtful,
+            None => Certainty::Uncounted,
+        }
     }
 
     /// [`Tablebase::bound`], without checking that the result holds under the limit on king moves.
@@ -271,7 +294,8 @@ impl Tablebase {
     fn look_up(&self, position: &game::Position, counts: DrawCounts) -> Option<ProbeResult> {
         let found = dispatch(self.variant, Probe(self, position, counts))?;
         let is_over = position.own.is_empty() || position.enemy.is_empty();
-        (is_over || stands(self.variant, Material::of(position), found.outcome)).then_some(found)
+        (is_over || self.stands(self.variant, Material::of(position), found.outcome))
+            .then_some(found)
     }
 
     /// The legal moves, the best first. Those of which nothing is known rank as draws.
@@ -387,7 +411,7 @@ impl Job for Probe<'_> {
         let end = tablebase.end(rules, position, stack);
         Some(ProbeResult {
             outcome,
-            certainty: certainty(variant, Material::of(position), counts, restart),
+            certainty: tablebase.certainty_by_distance(Material::of(position), counts, restart),
             restart,
             end,
             end_is_in_reach: end.is_some_and(|plies| plies <= counts.plies_left(variant)),
@@ -403,31 +427,5 @@ fn value_at_end<B: Bits>(variant: &Variant, position: &Position<B>) -> Option<Va
         Some(value) if (position.own & position.kings).any() => Some(value.reversed()),
         None if position.enemy.is_empty() => Some(Value::stuck(variant).reversed()),
         value => value,
-    }
-}
-
-/// Whether an outcome holds under the limit on king moves. If a draw does, so do distances.
-#[inline(always)]
-fn stands(variant: &Variant, material: Material, outcome: Wdl) -> bool {
-    variant.king_run_limit.is_none()
-        || material.pieces() <= BUILT_IN_PIECES
-        || (outcome == Wdl::Loss || !material.mover.can_be_mixed())
-            && (outcome == Wdl::Win || !material.other.can_be_mixed())
-}
-
-#[inline(always)]
-fn certainty(
-    variant: &Variant,
-    material: Material,
-    counts: DrawCounts,
-    restart: Option<u16>,
-) -> Certainty {
-    match restart {
-        Some(plies) if plies <= counts.plies_left(variant) => Certainty::Sure,
-        Some(_) if stands(variant, material, Wdl::Draw) && counts.run_as_one(variant) => {
-            Certainty::Spoilt
-        }
-        Some(_) => Certainty::Doubtful,
-        None => Certainty::Uncounted,
     }
 }

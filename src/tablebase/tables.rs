@@ -38,6 +38,8 @@ struct Slot {
 
 pub(super) enum Contents {
     Whole(Box<TableFile>),
+    /// The same, knowing the limit on king moves.
+    WithKingRuns(Box<TableFile>),
     /// Outcomes alone.
     Sliced(Box<Slices>),
     /// It lacks what follows from the moves: the distances of wins, and some outcomes.
@@ -74,7 +76,14 @@ impl Tablebase {
 
     /// Whether the folder has every file that play needs of this table.
     pub fn has_files_of(&self, material: Material) -> bool {
-        let has_whole = |measure| self.name(material, measure).path(&self.folder).exists();
+        let has_whole = |has_king_runs| {
+            [Measure::Outcome, Measure::Restart]
+                .into_iter()
+                .all(|measure| {
+                    let name = self.name(material, measure).with_king_runs(has_king_runs);
+                    name.path(&self.folder).exists()
+                })
+        };
         let slicing = Slicing::of(material, self.ranks.layout(material));
         let has_slice = |slice| {
             self.name(material, Measure::Outcome)
@@ -82,8 +91,18 @@ impl Tablebase {
                 .path(&self.folder)
                 .exists()
         };
-        has_whole(Measure::Outcome) && has_whole(Measure::Restart)
-            || (0..slicing.count()).all(has_slice)
+        has_whole(false) || has_whole(true) || (0..slicing.count()).all(has_slice)
+    }
+
+    /// Whether the tables in use for a material that the limit on king moves can bind know that limit.
+    #[inline(always)]
+    pub(super) fn knows_king_runs(&self, material: Material) -> bool {
+        material.pieces() <= BUILT_IN_PIECES
+            || material.pieces() <= self.pieces
+                && matches!(
+                    self.contents(material, Measure::Outcome),
+                    Contents::WithKingRuns(_)
+                )
     }
 
     /// `material` has at most [`Tablebase::pieces`].
@@ -105,7 +124,9 @@ impl Tablebase {
         position: &Position<B>,
     ) -> Option<(u16, u16)> {
         let (file, index) = match contents {
-            Contents::Whole(file) => (file, self.ranks.index(&file.layout, position)),
+            Contents::Whole(file) | Contents::WithKingRuns(file) => {
+                (file, self.ranks.index(&file.layout, position))
+            }
             Contents::BuiltIn(file) => (
                 file,
                 built_in::index(self.variant, &self.ranks, &file.layout, position),
@@ -135,26 +156,51 @@ impl Tablebase {
         Name::new(self.variant, material, measure)
     }
 
+    fn open_whole(&self, name: Name) -> Option<Box<TableFile>> {
+        let mut file = TableFile::open(&self.folder, &name, name.layout(&self.ranks));
+        // Check the whole file now. If damage showed later, it would be too late to fall back on the built-in table.
+        if name.material.pieces() <= BUILT_IN_PIECES {
+            file = file.and_then(TableFile::checked);
+        }
+        let complain = |bad: &BadFile| {
+            if !matches!(bad.flaw, Flaw::Missing) {
+                (self.complain)(bad);
+            }
+        };
+        file.inspect_err(complain).ok().map(Box::new)
+    }
+
+    fn open_in_folder(&self, material: Material, measure: Measure) -> Option<Contents> {
+        let (name, is_large) = (
+            self.name(material, measure),
+            material.pieces() > BUILT_IN_PIECES,
+        );
+        if material.can_be_limited(self.variant) {
+            let exact = || {
+                self.open_whole(name.with_king_runs(true))
+                    .map(Contents::WithKingRuns)
+            };
+            if measure == Measure::Outcome && is_large {
+                if let Some(contents) = exact() {
+                    return Some(contents);
+                }
+            } else if self.knows_king_runs(material) {
+                // Values that leave out the limit must not be mixed with those that know it.
+                return exact();
+            }
+        }
+        self.open_whole(name).map(Contents::Whole).or_else(|| {
+            let slices = || Box::new(Slices::new(&self.folder, name, name.layout(&self.ranks)));
+            (measure == Measure::Outcome && is_large).then(|| Contents::Sliced(slices()))
+        })
+    }
+
     #[cold]
     fn open(&self, material: Material, measure: Measure) -> Contents {
-        // Only the built-in tables know the limit on king moves.
-        let is_outdone =
-            material.pieces() <= BUILT_IN_PIECES && material.can_be_limited(self.variant);
-        if material.pieces() <= self.pieces_in_folder && !is_outdone {
-            let (name, layout) = (self.name(material, measure), self.ranks.layout(material));
-            let mut file = TableFile::open(&self.folder, &name, layout);
-            // Check the whole file now. If damage showed later, it would be too late to fall back on the built-in table.
-            if material.pieces() <= BUILT_IN_PIECES {
-                file = file.and_then(TableFile::checked);
-            }
-            match file {
-                Ok(file) => return Contents::Whole(Box::new(file)),
-                Err(bad) if matches!(bad.flaw, Flaw::Missing) => {}
-                Err(bad) => (self.complain)(&bad),
-            }
-            if measure == Measure::Outcome && material.pieces() > BUILT_IN_PIECES {
-                return Contents::Sliced(Box::new(Slices::new(&self.folder, name, layout)));
-            }
+        if material.pieces() <= self.pieces_in_folder
+            && let Some(contents) = self.open_in_folder(material, measure)
+        {
+            return contents;
         }
         match (self.archive.open(material, measure, &self.ranks), measure) {
             (Some(file), _) => Contents::BuiltIn(Box::new(file)),

@@ -9,7 +9,7 @@ const RACE: &str = "W:W31:B4";
 
 #[test]
 fn tables_of_version_1_still_open() {
-    let tables = Tables::of_sample("tables-1");
+    let tables = Tables::of_sample("tables-1", "international");
     assert_eq!(tables.verify().len(), 4);
     assert_eq!(tables.probe(RACE)["plies"], 17);
     assert_eq!(tables.build(2).0, 0);
@@ -32,7 +32,7 @@ fn a_bad_file_is_named_left_unused_and_built_again() {
         ([&good[..], b"\n"].concat(), "damaged"),
         (flipped(100), "damaged"),
         (flipped(good.len() - 60), "damaged"),
-        (flipped(8), "format version 3"),
+        (flipped(9), "format version 513"),
         (b"<html>Not found</html>".to_vec(), "not one of damka's"),
         (fs::read(tables.file("K-m.wdl")).unwrap(), "other material"),
         (other_rules, "other rules"),
@@ -130,6 +130,9 @@ fn verify_finds_wrong_values_under_good_checksums() {
     assert_eq!(verified.code, Some(1));
     let complaint = "m-m.wdl and .dtm do not follow";
     assert!(verified.stderr.contains(complaint), "{verified:?}");
+    let sampled = tables.run("tables verify --sample 200 --json");
+    assert!(sampled.stderr.contains(complaint), "{sampled:?}");
+    assert!(sampled.stdout[0].contains("\"sample\":true"), "{sampled:?}");
 }
 
 #[test]
@@ -162,5 +165,22 @@ fn an_unfinished_set_is_neither_verified_nor_given_to_the_referee() {
         let output = tables.run(command);
         assert_eq!(output.code, Some(1));
         assert!(output.stderr.contains("lacks tables"), "{output:?}");
+    }
+}
+
+/// A mapping that is read-only and shared is the system's one copy of the file, however many engines have it.
+#[test]
+#[cfg(target_os = "linux")]
+fn engines_share_the_files_that_they_use() {
+    let tables = Tables::built("international", 2);
+    for mut daemon in [tables.daemon(), tables.daemon()] {
+        daemon.set_position(RACE, "");
+        daemon.analyse("depth=1");
+        let maps = fs::read_to_string(format!("/proc/{}/maps", daemon.process.id())).unwrap();
+        let mapped: Vec<_> = maps.lines().filter(|it| it.ends_with("/m-m.wdl")).collect();
+        assert!(
+            matches!(mapped[..], [only] if only.contains(" r--s ")),
+            "{maps}"
+        );
     }
 }

@@ -6,6 +6,7 @@ mod support;
 mod built_in;
 mod counts;
 mod files;
+mod king_runs;
 mod play;
 mod playing_on;
 mod slices;
@@ -38,17 +39,14 @@ impl Tables {
         tables
     }
 
-    /// A copy of the international tables in a folder of `tests/data`.
-    fn of_sample(name: &str) -> Self {
-        let tables = Self::empty("international");
+    /// A copy of the tables in a folder of `tests/data`.
+    fn of_sample(name: &str, variant: &'static str) -> Self {
+        let tables = Self::empty(variant);
         fs::create_dir(tables.file("")).unwrap();
         let sample = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join("tests/data")
             .join(name);
-        for file in fs::read_dir(sample.join("international"))
-            .unwrap()
-            .flatten()
-        {
+        for file in fs::read_dir(sample.join(variant)).unwrap().flatten() {
             fs::copy(file.path(), tables.file("").join(file.file_name())).unwrap();
         }
         tables

@@ -51,7 +51,7 @@ fn a_sample_follows_from_its_moves_in_every_variant() {
 
 #[test]
 fn slices_of_version_2_still_open() {
-    let tables = Tables::of_sample("tables-2");
+    let tables = Tables::of_sample("tables-2", "international");
     let census = tables.verify();
     assert_eq!((census.len(), &census[3]["wins"]), (4, &736.into()));
     assert_eq!(tables.order("--pieces 2 --counts 0").0, 0);

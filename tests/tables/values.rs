@@ -83,12 +83,6 @@ fn a_win_that_a_move_count_spoils_is_told_apart() {
 }
 
 #[test]
-fn a_folder_does_not_hide_what_the_built_in_tables_know_of_the_frisian_king_limit() {
-    let tables = Tables::built("frisian", 3);
-    assert_eq!(tables.probe("W:WK46,28:BK43")["result"], "draw");
-}
-
-#[test]
 fn a_position_beyond_the_tables_is_explained() {
     let tables = Tables::empty("international");
     let message = tables.run("tables probe W:W31,32,33:B4,5").failure(1);

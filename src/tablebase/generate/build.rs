@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::compress::{LARGEST_NUMBER, compress};
-use super::plan::{Plan, Step};
+use super::plan::Plan;
 use super::solve::{SolvedEntry, solve};
 use super::unpacked::Unpacked;
 use super::wide;
@@ -43,36 +43,25 @@ impl Plan<'_> {
             let path = path.clone();
             fs::remove_file(&path).map_err(|cause| BuildError::Write { path, cause })?;
         }
-        let total: f64 = self.steps.iter().map(|&step| self.cost(step).0).sum();
+        let total: f64 = self.steps.iter().map(|&step| self.cost(step).seconds).sum();
         let (mut done, mut sizes) = (0.0, Vec::new());
+        let kind = |step: &Name| (step.measure, step.has_king_runs);
         for alike in self
             .steps
-            .chunk_by(|first, second| first.measure == second.measure)
+            .chunk_by(|first, second| kind(first) == kind(second))
         {
-            let mut known = Unpacked::new(self.folder, self.variant, alike[0].measure);
-            known.has_king_runs = self.files.has_king_runs;
+            let mut known = Unpacked::beside(self.folder, alike[0]);
             let mut solver = None;
             for &step in alike {
-                let (
-                    Step {
-                        material,
-                        measure,
-                        slice,
-                    },
-                    weight,
-                ) = (step, self.cost(step).0 / total);
+                let (material, weight) = (step.material, self.cost(step).seconds / total);
                 progress(material, done);
-                if measure == Measure::Outcome {
+                if let Some(slice) = step.slice {
                     let solver =
                         solver.get_or_insert_with(|| wide::solver(self.folder, self.variant));
                     for (material, table) in
-                        solver.solve(material, slice, self.room(material) as usize)?
+                        solver.solve(material, slice, self.room(step) as usize)?
                     {
-                        sizes.push(self.write(
-                            &self.name(material, measure).sliced(slice),
-                            0,
-                            &table,
-                        )?);
+                        sizes.push(self.write(&Name { material, ..step }, 0, &table)?);
                     }
                     done += weight;
                     continue;
@@ -83,7 +72,7 @@ impl Plan<'_> {
                     progress(material, done);
                 });
                 for (material, entries) in tables {
-                    sizes.extend(self.save(material, measure, &entries)?);
+                    sizes.extend(self.save(Name { material, ..step }, &entries)?);
                 }
             }
         }
@@ -91,12 +80,10 @@ impl Plan<'_> {
     }
 
     /// Returns the sizes of the files.
-    fn save(
-        &self,
-        material: Material,
-        measure: Measure,
-        entries: &[SolvedEntry],
-    ) -> Result<Vec<usize>, BuildError> {
+    fn save(&self, name: Name, entries: &[SolvedEntry]) -> Result<Vec<usize>, BuildError> {
+        let Name {
+            material, measure, ..
+        } = name;
         let plies = |entry: &SolvedEntry| {
             let decided = entry.stored().filter(|&value| value != Value::DRAW);
             decided.map(Value::plies)
@@ -117,7 +104,7 @@ impl Plan<'_> {
             },
         );
         ([distances, outcomes].into_iter().flatten())
-            .map(|(measure, table)| self.write(&self.name(material, measure), longest, &table))
+            .map(|(measure, table)| self.write(&Name { measure, ..name }, longest, &table))
             .collect()
     }
 

@@ -3,6 +3,7 @@
 mod army;
 mod build;
 pub(super) mod compress;
+mod estimate;
 mod group;
 mod pack;
 mod plan;

@@ -21,24 +21,19 @@ const SPARE_PLIES: u16 = 2;
 
 /// Builds the whole tables in `folder` first, unless they are there.
 pub fn pack(folder: &Path, variant: &'static Variant) -> Result<Vec<u8>, BuildError> {
-    // Tables that know the limit on king moves must not be taken for the user's own.
-    let folder = &match variant.king_run_limit {
-        Some(_) => folder.join("king-runs"),
-        None => folder.to_owned(),
-    };
-    let files = |measure| {
-        let mut files = Unpacked::new(folder, variant, measure);
-        files.has_king_runs = true;
-        files
+    let stored = |material, measure| {
+        let name = Name::new(variant, material, measure).with_king_runs(true);
+        Stored::load(Unpacked::beside(folder, name), material)
     };
     let distances = BUILT_IN_PIECES - 1;
     let order = Order {
         materials: Material::up_to(variant, BUILT_IN_PIECES),
         counts: BUILT_IN_PIECES,
         distances,
+        king_runs: BUILT_IN_PIECES,
         memory: u64::MAX,
     };
-    Plan::for_files(folder, files(Measure::Restart), &order)?.build(&mut |_, _| ())?;
+    Plan::new(folder, variant, &order)?.build(&mut |_, _| ())?;
 
     let mut archive = Vec::new();
     let mut add = |material, measure, file: Vec<u8>| {
@@ -52,11 +47,11 @@ pub fn pack(folder: &Path, variant: &'static Variant) -> Result<Vec<u8>, BuildEr
         }
         let mut outcomes = Vec::new();
         for material in pair.with_either_mover() {
-            let table = Stored::load(files(Measure::Restart), material)?;
+            let table = stored(material, Measure::Restart)?;
             add(material, Measure::Restart, table.losses());
             outcomes.push((material, table.outcomes()));
             if material.pieces() <= distances {
-                let table = Stored::load(files(Measure::End), material)?;
+                let table = stored(material, Measure::End)?;
                 add(material, Measure::End, table.losses());
             }
         }

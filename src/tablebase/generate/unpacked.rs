@@ -16,32 +16,37 @@ pub struct Unpacked<'a> {
     pub variant: &'static Variant,
     pub measure: Measure,
     pub ranks: Ranks,
-    /// Whether the tables know the limit on king moves. Only those that get built in do.
-    pub has_king_runs: bool,
+    /// Whether the tables know the limit on king moves.
+    has_king_runs: bool,
     folder: &'a Path,
     /// By slot; no values where none are loaded.
     tables: Vec<(Layout, Vec<Value>)>,
 }
 
 impl<'a> Unpacked<'a> {
-    pub fn new(folder: &'a Path, variant: &'static Variant, measure: Measure) -> Self {
+    /// Those that go with a table, and have its measure.
+    pub fn beside(folder: &'a Path, name: Name) -> Self {
         Self {
-            variant,
-            measure,
-            ranks: Ranks::new(variant),
-            has_king_runs: false,
+            measure: name.measure,
+            variant: name.variant,
+            ranks: Ranks::new(name.variant),
+            has_king_runs: name.has_king_runs,
             folder,
             tables: vec![Default::default(); Material::SLOTS],
         }
     }
 
+    /// Whether it is the same as [`Unpacked::beside`] would make.
+    pub fn suits(&self, name: Name) -> bool {
+        (self.measure, self.has_king_runs) == (name.measure, name.has_king_runs)
+    }
+
+    fn name(&self, material: Material, measure: Measure) -> Name {
+        Name::new(self.variant, material, measure).with_king_runs(self.has_king_runs)
+    }
+
     pub fn layout(&self, material: Material) -> Layout {
-        let layout = self.ranks.layout(material);
-        if self.has_king_runs {
-            layout.with_king_runs(self.variant, material)
-        } else {
-            layout
-        }
+        self.name(material, self.measure).layout(&self.ranks)
     }
 
     /// What the moves of `material` lead to, with either side to move, other than itself.
@@ -73,8 +78,11 @@ impl<'a> Unpacked<'a> {
     }
 
     pub fn open(&self, material: Material, measure: Measure) -> Result<TableFile, BadFile> {
-        let name = Name::new(self.variant, material, measure);
-        TableFile::open(self.folder, &name, self.layout(material))
+        TableFile::open(
+            self.folder,
+            &self.name(material, measure),
+            self.layout(material),
+        )
     }
 
     fn unpack(&self, material: Material) -> Result<(Layout, Vec<Value>), BadFile> {

@@ -5,14 +5,18 @@
 use std::path::Path;
 
 use damka_protocol::Color;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use super::army::Army;
 use super::sample::Outcomes;
 use super::unpacked::Unpacked;
 use crate::game;
 use crate::rules::{Bits, Job, MoveStack, Position, Rules, Variant, dispatch, generate};
 use crate::tablebase::file::{BadFile, Flaw, TableFile};
 use crate::tablebase::format::Name;
+use crate::tablebase::index::Ranks;
 use crate::tablebase::material::{MOST_PIECES, Material};
 use crate::tablebase::value::{Measure, Value, Wdl};
 
@@ -48,70 +52,103 @@ impl Census {
 
 /// The tables in a folder, ready to be verified.
 pub struct Inspection<'a> {
-    /// For restarts, and for distances to the end.
-    known: [Unpacked<'a>; 2],
+    folder: &'a Path,
+    ranks: Ranks,
+    /// What the last table with distances needed. The next needs much the same.
+    known: Option<Unpacked<'a>>,
     outcomes: Outcomes,
     /// The tables that can be verified: their own files and those of all their successors are there.
-    pub ready: Vec<(Material, Measure)>,
+    pub ready: Vec<Name>,
     /// The files that cannot be used, and those missing which others need.
     pub bad_files: Vec<BadFile>,
+    /// The most pieces among the tables that know the limit on king moves.
+    pub king_runs: u32,
 }
 
 impl<'a> Inspection<'a> {
     pub fn new(folder: &'a Path, variant: &'static Variant) -> Self {
-        let known = [Measure::Restart, Measure::End].map(|it| Unpacked::new(folder, variant, it));
-        let (mut ready, mut needed, mut unusable) = (Vec::new(), Vec::new(), Vec::new());
-        let materials = Material::up_to(variant, MOST_PIECES);
-        for measure in Measure::ALL {
-            for &material in &materials {
-                if let Err(bad) = known[0]
-                    .open(material, measure)
-                    .and_then(TableFile::checked)
-                {
-                    unusable.push((material, measure, bad));
-                }
+        let ranks = Ranks::new(variant);
+        let mut names = Self::names(folder, variant);
+        let flaw = |&name: &Name| {
+            let file = TableFile::open(folder, &name, name.layout(&ranks));
+            Some((name, file.and_then(TableFile::checked).err()?))
+        };
+        let mut unusable: Vec<_> = names.iter().filter_map(flaw).collect();
+        names.retain(|name| {
+            let exists = |measure| name.beside(name.material, measure).path(folder).exists();
+            match name.measure {
+                Measure::Outcome => false,
+                Measure::Restart => exists(Measure::Outcome) || exists(Measure::Restart),
+                Measure::End => exists(Measure::End),
             }
-        }
-        let path = |material, measure| Name::new(variant, material, measure).path(folder);
-        for measure in [Measure::Restart, Measure::End] {
-            for &material in &materials {
-                let has_outcomes = path(material, Measure::Outcome).exists();
-                if path(material, measure).exists() || measure == Measure::Restart && has_outcomes {
-                    let inputs = Self::inputs(variant, material);
-                    let lacking = unusable.iter().filter(|(other, kind, _)| {
-                        [measure, Measure::Outcome].contains(kind) && inputs.contains(other)
-                    });
-                    let earlier = needed.len();
-                    needed.extend(lacking.map(|&(material, measure, _)| (material, measure)));
-                    if needed.len() == earlier {
-                        ready.push((material, measure));
-                    }
-                }
-            }
-        }
-        unusable.retain(|(material, measure, bad)| {
-            !matches!(bad.flaw, Flaw::Missing) || needed.contains(&(*material, *measure))
         });
+        let exact = names.iter().filter(|name| name.has_king_runs);
+        let king_runs = exact.map(|name| name.material.pieces()).max().unwrap_or(0);
+        let (mut ready, mut needed) = (Vec::new(), Vec::new());
+        for name in names {
+            let inputs = Self::inputs(variant, name.material);
+            let lacking = unusable.iter().map(|&(other, _)| other).filter(|&other| {
+                [name.measure, Measure::Outcome].contains(&other.measure)
+                    && inputs.contains(&other.material)
+                    && other == name.beside(other.material, other.measure)
+            });
+            let earlier = needed.len();
+            needed.extend(lacking);
+            if needed.len() == earlier {
+                ready.push(name);
+            }
+        }
+        unusable.retain(|(name, bad)| !matches!(bad.flaw, Flaw::Missing) || needed.contains(name));
         let outcomes = Outcomes::new(folder, variant);
-        let mut bad_files: Vec<_> = unusable.into_iter().map(|(_, _, bad)| bad).collect();
-        let sliced = outcomes.inspect(&mut bad_files);
-        ready.extend(
-            sliced
-                .into_iter()
-                .map(|material| (material, Measure::Outcome)),
-        );
+        let mut bad_files: Vec<_> = unusable.into_iter().map(|(_, bad)| bad).collect();
+        let sliced = outcomes.inspect(&mut bad_files).into_iter();
+        ready.extend(sliced.map(|material| Name::new(variant, material, Measure::Outcome)));
         // The two sides of a material need the same tables.
-        ready.sort_by_key(|&(material, measure)| {
-            let (mover, other) = (material.mover, material.other);
-            let men = mover.men + other.men;
-            (material.pieces(), measure as u8, men, mover.max(other))
+        ready.sort_by_key(|name| {
+            let Material { mover, other } = name.material;
+            let kind = (name.has_king_runs, name.measure as u8);
+            (
+                name.material.pieces(),
+                kind,
+                mover.men + other.men,
+                mover.max(other),
+            )
         });
         Self {
-            known,
+            folder,
+            ranks,
+            known: None,
             ready,
             outcomes,
             bad_files,
+            king_runs,
         }
+    }
+
+    /// Every table that play or a later build may read, whether or not it is there.
+    fn names(folder: &Path, variant: &'static Variant) -> Vec<Name> {
+        let materials = Material::up_to(variant, MOST_PIECES);
+        let outcomes = |material| Name::new(variant, material, Measure::Outcome);
+        let is_outdone = |material: Material| {
+            let exact = outcomes(material).with_king_runs(true);
+            exact.has_king_runs && exact.path(folder).exists()
+        };
+        // A table that leaves out the limit on king moves is still needed if a larger one is solved from it.
+        let largest_inexact = (materials.iter().copied())
+            .filter(|&it| it.can_be_limited(variant) && !is_outdone(it))
+            .rfind(|&it| outcomes(it).path(folder).exists())
+            .map_or(0, Material::pieces);
+        let mut names = Vec::new();
+        for measure in Measure::ALL {
+            for &material in &materials {
+                let name = Name::new(variant, material, measure);
+                let is_input = material.pieces() <= largest_inexact && measure != Measure::End;
+                names.extend((is_input || !is_outdone(material)).then_some(name));
+                names.push(name.with_king_runs(true));
+            }
+        }
+        names.dedup();
+        names
     }
 
     fn inputs(variant: &Variant, material: Material) -> Vec<Material> {
@@ -123,73 +160,78 @@ impl<'a> Inspection<'a> {
     }
 
     /// How much work one of [`Inspection::ready`] is.
-    pub fn entries(&self, material: Material, measure: Measure, sample: u64) -> u64 {
-        let entries = self.known[0].ranks.layout(material).entries() as u64;
-        if measure == Measure::Outcome {
-            entries.min(sample)
-        } else {
-            entries
-        }
+    pub fn entries(&self, name: Name, sample: u64) -> u64 {
+        sample.min(name.layout(&self.ranks).entries() as u64)
     }
 
-    /// Of one of [`Inspection::ready`]. Of a table of outcomes alone, about `sample` positions are checked.
-    pub fn verify(
-        &mut self,
-        material: Material,
-        measure: Measure,
-        sample: u64,
-    ) -> Result<Census, BadFile> {
+    /// Checks about `sample` entries of one of [`Inspection::ready`].
+    pub fn verify(&mut self, name: Name, sample: u64) -> Result<Census, BadFile> {
+        let Name {
+            material, measure, ..
+        } = name;
+        self.known.take_if(|known| !known.suits(name));
         if measure == Measure::Outcome {
             return self.outcomes.verify(material, sample);
         }
-        let wanted = usize::from(measure == Measure::End);
-        self.known[1 - wanted].load(&[])?;
-        let known = &mut self.known[wanted];
+        let known = (self.known).get_or_insert_with(|| Unpacked::beside(self.folder, name));
         known.load(&Self::inputs(known.variant, material))?;
         let files = [
             known.open(material, Measure::Outcome)?,
             known.open(material, measure)?,
         ];
-        Ok(dispatch(known.variant, Survey(known, material, &files)))
+        Ok(dispatch(
+            known.variant,
+            Survey(known, material, &files, sample),
+        ))
     }
 }
 
-/// With the files of the outcomes and of the distances.
-struct Survey<'a>(&'a Unpacked<'a>, Material, &'a [TableFile; 2]);
+/// With the files of the outcomes and of the distances, and the size of the sample.
+struct Survey<'a>(&'a Unpacked<'a>, Material, &'a [TableFile; 2], u64);
 
 impl Job for Survey<'_> {
     type Output = Census;
 
     fn run<R: Rules>(self, rules: R) -> Census {
-        let (ranks, Material { mover, other }) = (&self.0.ranks, self.1);
-        let own_men: Vec<R::Bits> = ranks.men(Color::White, mover.men);
-        let own_kings: Vec<R::Bits> = ranks.kings(Color::White, mover.kings);
-        let enemy_men: Vec<R::Bits> = ranks.men(Color::Black, other.men);
-        let enemy_kings: Vec<R::Bits> = ranks.kings(Color::Black, other.kings);
-        let survey = |enemy: usize| {
-            let (men, kings) = (
-                enemy_men[enemy / enemy_kings.len()],
-                enemy_kings[enemy % enemy_kings.len()],
-            );
+        let Self(known, material, [outcomes, _], sample) = self;
+        let army = |color, force, runs| {
+            Army::<R::Bits>::new(known.variant, &known.ranks, color, force, runs)
+        };
+        let own = army(Color::White, material.mover, outcomes.layout.own_runs);
+        let enemy = army(Color::Black, material.other, outcomes.layout.enemy_runs);
+        let stretch = (outcomes.layout.entries() as u64).div_ceil(sample) as usize;
+        let own_placements = own.men.len() * own.kings.len();
+        let survey = |number: usize| {
+            let place = number % enemy.kings.len();
+            let (men, kings) = (enemy.men[number / enemy.kings.len()], enemy.kings[place]);
             let (mut census, mut stack) = (Census::default(), MoveStack::with_capacity(256));
-            for &own_men in &own_men {
-                for &own_kings in &own_kings {
-                    let (white, black) = (own_men | own_kings, men | kings);
-                    if (white | black).count() == self.1.pieces() {
-                        let position = Position::new(white, black, own_kings | kings, Color::White);
-                        rules.run(
-                            #[inline(always)]
-                            || self.examine(rules, &position, &mut stack, &mut census),
-                        );
-                    }
+            let first = Xoshiro256PlusPlus::seed_from_u64(number as u64).random_range(0..stretch);
+            for own_number in (first..own_placements).step_by(stretch) {
+                let own_place = own_number % own.kings.len();
+                let own_kings = own.kings[own_place];
+                let (white, black) = (
+                    own.men[own_number / own.kings.len()] | own_kings,
+                    men | kings,
+                );
+                if (white | black).count() == material.pieces() {
+                    let mut position = Position::new(white, black, own_kings | kings, Color::White);
+                    position.king_runs[Color::White as usize] = own.runs[own_place];
+                    position.king_runs[Color::Black as usize] = enemy.runs[place];
+                    rules.run(
+                        #[inline(always)]
+                        || self.examine(rules, &position, &mut stack, &mut census),
+                    );
                 }
             }
             census
         };
-        (0..enemy_men.len() * enemy_kings.len())
+        let surveys = (0..enemy.men.len() * enemy.kings.len())
             .into_par_iter()
-            .map(survey)
-            .reduce(Census::default, Census::merged)
+            .map(survey);
+        Census {
+            is_sample: stretch > 1,
+            ..surveys.reduce(Census::default, Census::merged)
+        }
     }
 }
 
@@ -202,7 +244,7 @@ impl Survey<'_> {
         stack: &mut MoveStack<R::Bits>,
         census: &mut Census,
     ) {
-        let Self(known, _, [outcomes, distances]) = *self;
+        let Self(known, _, [outcomes, distances], _) = *self;
         let list = generate(rules, position, stack);
         let is_stored = list.is_empty() || !stack.get(list.start).is_capture();
         let due = if list.is_empty() {
@@ -210,9 +252,11 @@ impl Survey<'_> {
         } else {
             known.best_of(rules, position, list.start, stack)
         };
-        census.positions[due.outcome() as usize] += 1;
+        // A placement counts once, however many runs its kings may be on.
+        let is_counted = position.king_runs.iter().all(|run| run.moves == 0);
+        census.positions[due.outcome() as usize] += u64::from(is_counted);
         let longest = census.longest_win.map(|(plies, _)| plies);
-        if due.outcome() == Wdl::Win && Some(due.plies()) > longest {
+        if is_counted && due.outcome() == Wdl::Win && Some(due.plies()) > longest {
             census.longest_win = Some((due.plies(), position.resized()));
         }
         if !is_stored {

@@ -10,4 +10,4 @@ mod group;
 mod slice;
 mod store;
 
-pub use slice::{memory, solver};
+pub use slice::{memory, row_words, solver};

@@ -62,15 +62,21 @@ fn word_bytes(variant: &Variant) -> usize {
     }
 }
 
+/// The words that one row of a material has, with either side to move.
+pub fn row_words(ranks: &Ranks, material: Material) -> f64 {
+    let sizes = Shape::for_solving(material).sizes(ranks);
+    2.0 * sizes[1..].iter().map(|&size| size as f64).product::<f64>()
+}
+
 /// The bytes that solving a slice takes, beside those kept of other tables.
 pub fn memory(variant: &Variant, ranks: &Ranks, material: Material) -> f64 {
     let (shape, slicing) = (
         Shape::for_solving(material),
         Slicing::of(material, ranks.layout(material)),
     );
-    let [_, black_men, white_kings, black_kings] = shape.sizes(ranks).map(|size| size as f64);
-    let groups = slicing.rows(0).len() as f64 * black_men;
-    let cells = 2.0 * groups * white_kings * black_kings * size_of::<Cell<u8>>() as f64;
+    let rows = slicing.rows(0).len() as f64;
+    let groups = rows * shape.sizes(ranks)[1] as f64;
+    let cells = rows * row_words(ranks, material) * size_of::<Cell<u8>>() as f64;
     let completions = |piece: damka_protocol::Piece| {
         let rest = shape.counts[kind(piece)].saturating_sub(u32::from(piece != shape.rover));
         ranks.placements(piece.king, rest) as f64 * 32.0 * word_bytes(variant).max(8) as f64
