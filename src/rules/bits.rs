@@ -3,6 +3,10 @@
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 
+use bytemuck::Pod;
+
+use super::board::STEPS;
+
 /// The index of a bit. See [`super::board`] for where each lies on the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Square(pub u8);
@@ -23,20 +27,46 @@ impl Square {
     pub fn midway(self, landing: Self) -> Self {
         Self(((u32::from(self.0) + u32::from(landing.0)) / 2) as u8)
     }
+
+    /// The square that a short jump from `self` over `victim` lands on.
+    #[inline(always)]
+    pub fn over(self, victim: Self) -> Self {
+        Self(victim.0.wrapping_mul(2).wrapping_sub(self.0))
+    }
 }
 
 /// What one step in some direction adds to a square's index.
 pub type Step = i32;
 
+const LONGEST_STEP: usize = 13;
+
+/// The place of a step in [`STEPS`].
+#[inline(always)]
+fn direction(step: Step) -> usize {
+    const DIRECTIONS: [u8; 32] = {
+        let (mut directions, mut direction) = ([0; 32], 0);
+        while direction < STEPS.len() {
+            directions[STEPS[direction] as usize % 32] = direction as u8;
+            direction += 1;
+        }
+        directions
+    };
+    usize::from(DIRECTIONS[step as usize % 32]) % STEPS.len()
+}
+
+/// Marks a branch as the rarer one, so that the compiler keeps it a branch and spends no registers on it.
+#[cold]
+#[inline(always)]
+pub fn seldom() {}
+
 /// A set of squares.
 pub(crate) trait Bits:
-    Copy
+    Pod
     + Eq
     + Debug
     + Default
     + Send
     + Sync
-    + 'static
     + Not<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
@@ -53,6 +83,8 @@ pub(crate) trait Bits:
     fn narrow(squares: u128) -> Self;
     fn widen(self) -> u128;
     fn of(square: Square) -> Self;
+    /// The bit one step from `square`, or none if that falls off the word.
+    fn beside(square: Square, step: Step) -> Self;
     fn count(self) -> u32;
     fn lowest(self) -> Square;
     fn without_lowest(self) -> Self;
@@ -65,6 +97,10 @@ pub(crate) trait Bits:
     fn blocker(from: Square, step: Step, empty: Self) -> Self;
     /// The squares of `empty` that a flying king on `from` reaches in one direction.
     fn ray(from: Square, step: Step, empty: Self) -> Self;
+    /// The rays by a positive `step` and by its opposite, for less than the cost of both.
+    fn rays(from: Square, step: Step, empty: Self) -> Self;
+    /// Whether [`Bits::blocker`] would find one of `pieces`, for less than its cost.
+    fn meets(from: Square, step: Step, empty: Self, pieces: Self) -> bool;
 
     #[inline(always)]
     fn any(self) -> bool {
@@ -153,7 +189,27 @@ macro_rules! implement_bits {
 
             #[inline(always)]
             fn of(square: Square) -> Self {
-                1 << square.0
+                // Shifting two words takes several instructions.
+                if Self::WIDTH > 64 {
+                    Self::beside(square, 0)
+                } else {
+                    1 << square.0
+                }
+            }
+
+            /// Looked up, because a load can be part of the instruction that uses it.
+            #[inline(always)]
+            fn beside(square: Square, step: Step) -> Self {
+                static BITS: [$word; 256 + 2 * LONGEST_STEP] = {
+                    let mut bits = [0; 256 + 2 * LONGEST_STEP];
+                    let mut bit = 0;
+                    while bit < <$word>::BITS as usize {
+                        bits[LONGEST_STEP + bit] = 1 << bit;
+                        bit += 1;
+                    }
+                    bits
+                };
+                BITS[square.index() + LONGEST_STEP.wrapping_add_signed(step as isize)]
             }
 
             #[inline(always)]
@@ -178,28 +234,22 @@ macro_rules! implement_bits {
 
             #[inline(always)]
             fn line(from: Square, step: Step) -> Self {
-                /// For each stride, its multiples from the lowest bit up and from the highest down.
-                const LINES: [($word, $word); 14] = {
-                    let mut lines = [(0, 0); 14];
-                    let mut stride = 1;
-                    while stride < lines.len() {
-                        let mut line: $word = 0;
-                        let mut bit = stride;
-                        while bit < <$word>::BITS as usize {
-                            line |= 1 << bit;
-                            bit += stride;
+                /// By direction and square.
+                static LINES: [[$word; <$word>::BITS as usize]; STEPS.len()] = {
+                    let mut lines = [[0; <$word>::BITS as usize]; STEPS.len()];
+                    let mut entry = 0;
+                    while entry < lines.len() * lines[0].len() {
+                        let (direction, from) = (entry / lines[0].len(), entry % lines[0].len());
+                        let mut bit = from as Step + STEPS[direction];
+                        while 0 <= bit && bit < <$word>::BITS as Step {
+                            lines[direction][from] |= 1 << bit;
+                            bit += STEPS[direction];
                         }
-                        lines[stride] = (line, line.reverse_bits());
-                        stride += 1;
+                        entry += 1;
                     }
                     lines
                 };
-                let (rising, falling) = LINES[step.unsigned_abs() as usize];
-                if step > 0 {
-                    rising << from.0
-                } else {
-                    falling >> (Self::WIDTH - 1 - u32::from(from.0))
-                }
+                LINES[direction(step)][from.index() % Self::WIDTH as usize]
             }
 
             #[inline(always)]
@@ -208,7 +258,7 @@ macro_rules! implement_bits {
                 if step > 0 {
                     blockers & blockers.wrapping_neg()
                 } else {
-                    1 << (blockers | 1).ilog2()
+                    Self::of(Square((blockers | 1).ilog2() as u8))
                 }
             }
 
@@ -220,7 +270,26 @@ macro_rules! implement_bits {
                 if step > 0 {
                     line & empty & blockers.wrapping_sub(1)
                 } else {
-                    line & empty & (Self::ALL << (blockers | 1).ilog2())
+                    line & empty & Self::blocker(from, step, empty).wrapping_neg()
+                }
+            }
+
+            /// Subtracting the lower blocker borrows from the upper one, which sets every bit between them.
+            #[inline(always)]
+            fn rays(from: Square, step: Step, empty: Self) -> Self {
+                let (rising, falling) = (Self::line(from, step), Self::line(from, -step));
+                let between = (rising & !empty).wrapping_sub(Self::blocker(from, -step, empty));
+                between & (rising | falling) & empty
+            }
+
+            #[inline(always)]
+            fn meets(from: Square, step: Step, empty: Self, pieces: Self) -> bool {
+                let blockers = Self::line(from, step) & !empty;
+                if step > 0 {
+                    blockers & blockers.wrapping_neg() & pieces != 0
+                } else {
+                    // The highest bit is more than all the others together.
+                    (blockers & pieces) << 1 > blockers
                 }
             }
         }

@@ -21,6 +21,11 @@ pub const DOWN: Step = 13;
 pub const LEFT: Step = -1;
 pub const RIGHT: Step = 1;
 
+/// In the order of [`Lines::each_step`].
+pub const STEPS: [Step; 8] = [
+    UP_LEFT, UP_RIGHT, DOWN_LEFT, DOWN_RIGHT, UP, LEFT, RIGHT, DOWN,
+];
+
 /// The lines along which pieces move or capture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lines {

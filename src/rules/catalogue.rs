@@ -58,8 +58,9 @@ pub const ENGLISH: Variant = Variant {
 };
 
 /// FMJD-64 rules; draws in art. 7.2.
-const RUSSIAN: Variant = Variant {
+pub const RUSSIAN: Variant = Variant {
     name: "russian",
+    compiled: Compiled::Russian,
     precedence: Precedence::Free,
     crowns_in_passing: true,
     notation: Notation {
@@ -169,8 +170,9 @@ const THAI: Variant = Variant {
 };
 
 /// PDN 3.0 game type 30. The quiet limit is ours.
-const TURKISH: Variant = Variant {
+pub const TURKISH: Variant = Variant {
     name: "turkish",
+    compiled: Compiled::Turkish,
     board: Board::FULL_8,
     start_ranks: 1..3,
     capture_lines: Lines::Orthogonal,
@@ -191,8 +193,9 @@ const TURKISH: Variant = Variant {
 };
 
 /// PDN 3.0 game type 27. Taking over the international draw rules is our choice.
-const CANADIAN: Variant = Variant {
+pub const CANADIAN: Variant = Variant {
     name: "canadian",
+    compiled: Compiled::Canadian,
     board: Board::DARK_12,
     start_ranks: 0..5,
     draws: INTERNATIONAL.draws,
@@ -205,8 +208,9 @@ const CANADIAN: Variant = Variant {
 
 /// Official Frisian rules of 2011: value in art. 11, the king limit in 17, draws in 18 and 21.
 /// Four plies settle king against king. Repetition and the quiet limit are ours.
-const FRISIAN: Variant = Variant {
+pub const FRISIAN: Variant = Variant {
     name: "frisian",
+    compiled: Compiled::Frisian,
     capture_lines: Lines::Both,
     precedence: Precedence::Value,
     king_run_limit: Some(3),
@@ -222,6 +226,7 @@ const FRISIAN: Variant = Variant {
 const FRYSK: Variant = Variant {
     name: "frysk",
     aliases: &["frysk!"],
+    compiled: Compiled::Shared,
     start_ranks: 0..1,
     notation: Notation {
         game_type: None,

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::bits::Bits;
-use super::catalogue::{ENGLISH, INTERNATIONAL};
+use super::catalogue::{CANADIAN, ENGLISH, FRISIAN, INTERNATIONAL, RUSSIAN, TURKISH};
 use super::variant::{Compiled, Variant};
 use crate::sys::cpu::{Cpu, Modern, Portable};
 
@@ -21,34 +21,40 @@ pub trait Job {
     fn run<R: Rules>(self, rules: R) -> Self::Output;
 }
 
+/// Each line that runs the job compiles it once more. So the portable path, which few need, has fewer copies.
 pub fn dispatch<J: Job>(variant: &'static Variant, job: J) -> J::Output {
+    let (narrow, wide) = (
+        Shared::<u64>(variant, PhantomData),
+        Shared::<u128>(variant, PhantomData),
+    );
     // WebAssembly cannot choose its instructions at run time, so a second copy would only be more to download.
     #[cfg(not(target_family = "wasm"))]
     if let Some(cpu) = Modern::detect() {
-        return dispatch_on(cpu, variant, job);
-    }
-    dispatch_on(Portable, variant, job)
-}
-
-fn dispatch_on<C: Cpu, J: Job>(cpu: C, variant: &'static Variant, job: J) -> J::Output {
-    match variant.compiled {
-        Compiled::International => job.run(On(International, cpu)),
-        Compiled::English => job.run(On(English, cpu)),
-        Compiled::Shared if variant.board.fits_u64() => {
-            job.run(On(Shared::<u64>(variant, PhantomData), cpu))
+        match variant.compiled {
+            Compiled::International => return job.run(On(International, cpu)),
+            Compiled::English => return job.run(On(English, cpu)),
+            Compiled::Russian => return job.run(On(Russian, cpu)),
+            Compiled::Frisian => return job.run(On(Frisian, cpu)),
+            Compiled::Turkish => return job.run(On(Turkish, cpu)),
+            Compiled::Canadian => return job.run(On(Canadian, cpu)),
+            Compiled::Shared if variant.board.fits_u64() => return job.run(On(narrow, cpu)),
+            // Each large board of the catalogue has its own copy.
+            Compiled::Shared => {}
         }
-        Compiled::Shared => job.run(On(Shared::<u128>(variant, PhantomData), cpu)),
+    }
+    match variant.compiled {
+        // In a debug build these would only add to the time to compile.
+        #[cfg(not(debug_assertions))]
+        Compiled::International => job.run(On(International, Portable)),
+        #[cfg(not(debug_assertions))]
+        Compiled::English => job.run(On(English, Portable)),
+        _ if variant.board.fits_u64() => job.run(On(narrow, Portable)),
+        _ => job.run(On(wide, Portable)),
     }
 }
 
 #[derive(Clone, Copy)]
 struct On<V, C>(V, C);
-
-#[derive(Clone, Copy)]
-struct International;
-
-#[derive(Clone, Copy)]
-struct English;
 
 #[derive(Clone, Copy)]
 struct Shared<B>(&'static Variant, PhantomData<B>);
@@ -65,23 +71,29 @@ impl<V: Copy + Send + Sync + 'static, C: Cpu> Cpu for On<V, C> {
     }
 }
 
-impl<C: Cpu> Rules for On<International, C> {
-    type Bits = u64;
+/// Declares a type whose variant is a constant.
+macro_rules! constant_variant {
+    ($name:ident, $variant:ident, $bits:ty) => {
+        #[derive(Clone, Copy)]
+        struct $name;
 
-    #[inline(always)]
-    fn variant(self) -> &'static Variant {
-        &INTERNATIONAL
-    }
+        impl<C: Cpu> Rules for On<$name, C> {
+            type Bits = $bits;
+
+            #[inline(always)]
+            fn variant(self) -> &'static Variant {
+                &$variant
+            }
+        }
+    };
 }
 
-impl<C: Cpu> Rules for On<English, C> {
-    type Bits = u64;
-
-    #[inline(always)]
-    fn variant(self) -> &'static Variant {
-        &ENGLISH
-    }
-}
+constant_variant!(International, INTERNATIONAL, u64);
+constant_variant!(English, ENGLISH, u64);
+constant_variant!(Russian, RUSSIAN, u64);
+constant_variant!(Frisian, FRISIAN, u64);
+constant_variant!(Turkish, TURKISH, u128);
+constant_variant!(Canadian, CANADIAN, u128);
 
 impl<B: Bits, C: Cpu> Rules for On<Shared<B>, C> {
     type Bits = B;

@@ -10,8 +10,9 @@ use super::bits::{Bits, Square, Step};
 use super::board::{DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT};
 use super::capture::Capturers;
 use super::dispatch::{Job, Rules, dispatch};
-use super::moves::{Move, MoveStack};
+use super::moves::Move;
 use super::position::Position;
+use super::stack::MoveStack;
 use super::variant::Variant;
 
 /// Pushes the legal moves, always in the same order, and says where they lie on the stack.
@@ -43,16 +44,25 @@ fn push_quiet_moves<B: Bits>(variant: &Variant, position: &Position<B>, stack: &
     stack.push_quiet(
         #[inline(always)]
         |moves| {
-            if men.any() {
+            if men.any() && variant.board.dark_only {
+                let [first, second] = diagonal_steps(position.turn);
+                let destinations = [men.shifted(first) & empty, men.shifted(second) & empty];
+                moves.push_two_steps([first, second], destinations);
+            } else if men.any() {
                 each_man_step(
                     variant,
                     position.turn,
                     #[inline(always)]
-                    |step| moves.push_steps(step, men.rotated(step) & empty),
+                    |step| moves.push_steps(step, men.shifted(step) & empty),
                 );
             }
             for from in position.free_kings(variant).squares() {
-                moves.push_from(from, king_reach(variant, from, empty));
+                let reach = king_reach(variant, from, empty);
+                if variant.kings_fly {
+                    moves.push_many_from(from, reach);
+                } else {
+                    moves.push_from(from, reach);
+                }
             }
         },
     );
@@ -65,11 +75,11 @@ pub fn king_reach<B: Bits>(variant: &Variant, from: Square, empty: B) -> B {
     variant.board.move_lines().each_step(
         #[inline(always)]
         |step| {
-            reach |= if variant.kings_fly {
-                B::ray(from, step, empty)
-            } else {
-                B::of(from).shifted(step) & empty
-            };
+            if !variant.kings_fly {
+                reach |= B::beside(from, step) & empty;
+            } else if step > 0 {
+                reach |= B::rays(from, step, empty);
+            }
         },
     );
     reach
@@ -85,7 +95,7 @@ pub fn has_quiet_move<B: Bits>(variant: &Variant, position: &Position<B>) -> boo
         variant,
         position.turn,
         #[inline(always)]
-        |step| reach |= men.rotated(step),
+        |step| reach |= men.shifted(step),
     );
     if (reach & empty).is_empty() {
         let kings = position.free_kings(variant);
@@ -97,17 +107,25 @@ pub fn has_quiet_move<B: Bits>(variant: &Variant, position: &Position<B>) -> boo
     (reach & empty).any()
 }
 
-/// The steps of a man of `color`. Men are never on their last row, so rotating them by one is safe.
+/// The steps of a man of `color`. Men are never on their last row, so rotating them by one is safe too.
 #[inline(always)]
 pub fn each_man_step(variant: &Variant, color: Color, mut visit: impl FnMut(Step)) {
-    let white = color == Color::White;
     if variant.board.dark_only {
-        visit(if white { UP_LEFT } else { DOWN_RIGHT });
-        visit(if white { UP_RIGHT } else { DOWN_LEFT });
+        let [first, second] = diagonal_steps(color);
+        visit(first);
+        visit(second);
     } else {
-        visit(if white { UP } else { DOWN });
+        visit(if color == Color::White { UP } else { DOWN });
         visit(LEFT);
         visit(RIGHT);
+    }
+}
+
+#[inline(always)]
+fn diagonal_steps(color: Color) -> [Step; 2] {
+    match color {
+        Color::White => [UP_LEFT, UP_RIGHT],
+        Color::Black => [DOWN_RIGHT, DOWN_LEFT],
     }
 }
 

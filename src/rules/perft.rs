@@ -1,12 +1,12 @@
 //! Counting the leaves of the game tree, to check and to time the move generator.
 
 use std::hint::black_box;
+use std::ops::Range;
 
-use super::bits::Bits;
 use super::dispatch::{Job, Rules, dispatch};
 use super::generate::generate;
-use super::moves::MoveStack;
 use super::position::Position;
+use super::stack::MoveStack;
 use super::variant::Variant;
 
 /// The number of move sequences of exactly `depth` plies. Draw rules are left aside.
@@ -17,7 +17,12 @@ pub fn perft(variant: &'static Variant, position: &Position<u128>, depth: u32) -
         type Output = u64;
 
         fn run<R: Rules>(self, rules: R) -> u64 {
-            leaves(rules, &self.0.resized(), self.1, &mut MoveStack::default())
+            let (position, mut stacks) = (self.0.resized(), <[MoveStack<_>; 2]>::default());
+            let list = generate(rules, &position, &mut stacks[0]);
+            match self.1 {
+                1 => list.len() as u64,
+                depth => leaves(rules, position, list, depth, &mut stacks),
+            }
         }
     }
 
@@ -28,51 +33,38 @@ pub fn perft(variant: &'static Variant, position: &Position<u128>, depth: u32) -
     }
 }
 
+/// For a depth of two or more, and a position whose moves are `list` on the first stack. The second stack is for the
+/// last ply, so that the list before it can be read in one go.
 fn leaves<R: Rules>(
     rules: R,
-    position: &Position<R::Bits>,
+    position: Position<R::Bits>,
+    list: Range<usize>,
     depth: u32,
-    stack: &mut MoveStack<R::Bits>,
+    stacks: &mut [MoveStack<R::Bits>; 2],
 ) -> u64 {
     rules.run(
         #[inline(always)]
         move || {
-            let list = generate(rules, position, stack);
-            if depth == 1 {
-                return discard(stack, list.start);
-            }
-            let mut count = 0;
-            if depth == 2 {
-                let position = *position;
-                for index in list.clone() {
-                    generate(
-                        rules,
-                        &position.play(rules.variant(), stack.get(index)),
-                        stack,
-                    );
-                    count += discard(stack, list.end);
+            let (variant, mut count) = (rules.variant(), 0);
+            for index in list.clone() {
+                let [path, last] = &mut *stacks;
+                let next = position.play(variant, path.get(index));
+                let replies = generate(rules, &next, path);
+                match depth {
+                    2 => count += replies.len() as u64,
+                    3 => {
+                        for reply in path.list(replies) {
+                            last.truncate(0);
+                            count += generate(rules, &next.play(variant, reply), last).end as u64;
+                            // Otherwise the compiler might count the moves without listing them.
+                            black_box(&mut *last);
+                        }
+                    }
+                    _ => count += leaves(rules, next, replies, depth - 1, stacks),
                 }
-            } else {
-                for index in list.clone() {
-                    count += leaves(
-                        rules,
-                        &position.play(rules.variant(), stack.get(index)),
-                        depth - 1,
-                        stack,
-                    );
-                }
+                stacks[0].truncate(list.end);
             }
-            stack.truncate(list.start);
             count
         },
     )
-}
-
-/// Counts and drops the list from `start` on, after making sure that it was really built.
-#[inline(always)]
-fn discard<B: Bits>(stack: &mut MoveStack<B>, start: usize) -> u64 {
-    let count = stack.top() - start;
-    black_box(&mut *stack);
-    stack.truncate(start);
-    count as u64
 }

@@ -2,7 +2,7 @@
 
 use damka_protocol::{Color, Piece};
 
-use super::bits::{Bits, Square};
+use super::bits::{Bits, Square, seldom};
 use super::moves::Move;
 use super::variant::{Goal, Variant};
 
@@ -131,12 +131,16 @@ impl<B: Bits> Position<B> {
             let last_but_one = B::narrow(variant.board.rank(self.turn, variant.board.size - 2));
             crowning |= B::all_if((played.captured & last_but_one).any());
         }
-        let moved_king =
-            (self.kings >> played.from().0.into() & B::of(Square(0))) << played.to().0.into();
+        let mut kings = to & crowning;
+        if self.kings.any() {
+            seldom();
+            let moved_king = to & B::all_if((self.kings & from).any());
+            kings |= self.kings & !(played.captured | from) | moved_king;
+        }
         let mut next = Self {
             own: self.enemy ^ played.captured,
             enemy: self.own ^ from ^ to,
-            kings: self.kings & !(played.captured | from) | to & crowning | moved_king,
+            kings,
             turn: self.turn.opponent(),
             king_runs: Default::default(),
         };

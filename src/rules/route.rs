@@ -150,9 +150,9 @@ impl Walk<'_, '_> {
             };
             return hopper
                 .without(!prey)
-                .landings(variant, at, empty)
+                .victims(variant, at, empty)
                 .squares()
-                .map(|to| (at.midway(to), to, 0))
+                .map(|victim| (victim, at.over(victim), 0))
                 .collect();
         }
         if variant.removal != Removal::AtEnd {

@@ -90,6 +90,10 @@ impl fmt::Display for Variant {
 pub enum Compiled {
     International,
     English,
+    Russian,
+    Frisian,
+    Turkish,
+    Canadian,
     /// One that reads the rules at run time.
     Shared,
 }
@@ -128,6 +132,12 @@ pub enum Precedence {
 }
 
 impl Precedence {
+    /// Whether it matters how many pieces are captured.
+    #[inline(always)]
+    pub fn counts_pieces(self) -> bool {
+        !matches!(self, Self::Free | Self::WithKing)
+    }
+
     /// Whether it matters that a captured piece is a king.
     #[inline(always)]
     pub fn counts_kings(self) -> bool {

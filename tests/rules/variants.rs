@@ -3,6 +3,7 @@
 use crate::notation::{assert_refused, fen, moves};
 use crate::oracle::{Board, VARIANTS};
 use crate::support::daemon::Daemon;
+use crate::support::process::{Process, damka};
 use crate::support::{listed_moves, sorted};
 
 fn listed(variant: &str, position: &str, played: &str, notation: &str) -> Vec<String> {
@@ -166,5 +167,22 @@ fn a_first_move_from_pydraughts() {
         let mut daemon = Daemon::playing(variant);
         daemon.send(&format!("pos pos={string} moves=\"{sent}\""));
         assert_eq!(daemon.status()["fen"], fen(variant, "start", meant));
+    }
+}
+
+/// The portable path reads these rules at run time, and the other has them compiled in. A search counts the same
+/// nodes only if both list the same moves in the same order.
+#[test]
+fn compiled_and_shared_rules_search_alike() {
+    for variant in ["english", "russian", "frisian", "turkish", "canadian"] {
+        let nodes = ["", "portable"].map(|path| {
+            let mut command = damka(&["bench", "--depth", "5", "--json", "--variant", variant]);
+            let report = Process::start(command.env("DAMKA_CPU", path))
+                .finish()
+                .json();
+            report["nodes"].as_u64().unwrap()
+        });
+        assert!(nodes[0] > 1000, "{variant}: {nodes:?}");
+        assert_eq!(nodes[0], nodes[1], "{variant}");
     }
 }
