@@ -108,10 +108,16 @@ fn endings_of(tables: &Tables, board: (usize, usize), value: &str) -> impl Itera
     (reports.filter(is_wanted)).map(|report| report["fen"].as_str().unwrap().to_owned())
 }
 
-/// Each has a thread, since a game spends much of its time waiting for the engine.
+/// Each has a thread, since a game spends much of its time waiting for the engine. `DAMKA_ENDINGS_IN` names
+/// a single variant, so that the full check can be run in parts.
 fn in_every_variant(check: impl Fn(&Tables, (usize, usize)) + Sync) {
+    let mut boards = BOARDS.to_vec();
+    if let Ok(only) = std::env::var("DAMKA_ENDINGS_IN") {
+        boards.retain(|board| board.0 == only);
+        assert!(!boards.is_empty(), "{only} has no endings");
+    }
     std::thread::scope(|scope| {
-        for (variant, squares, row) in BOARDS {
+        for (variant, squares, row) in boards {
             let check = &check;
             scope.spawn(move || check(&Tables::empty(variant), (squares, row)));
         }
