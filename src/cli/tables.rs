@@ -1,7 +1,7 @@
 //! `damka tables`
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::ensure;
@@ -23,6 +23,8 @@ use crate::tablebase::{
 
 /// The steps of a progress bar that shows a share.
 const STEPS: f64 = 10_000.0;
+/// How many missing files `verify` names.
+const MOST_MISSING: usize = 20;
 
 /// Build, verify and consult tablebases
 #[derive(clap::Args)]
@@ -204,8 +206,7 @@ fn require_possible(materials: &[Material], variant: &Variant) -> anyhow::Result
 fn order(arguments: &Build, variant: &Variant) -> anyhow::Result<Order> {
     require_possible(&arguments.material, variant)?;
     let whole_set = Material::up_to(variant, arguments.pieces.unwrap_or(0));
-    let is_small = variant.board.square_count() <= 32;
-    let counts = arguments.counts.unwrap_or(5 + u32::from(is_small));
+    let counts = arguments.counts.unwrap_or(usual_counts(variant));
     ensure!(
         arguments.king_runs.is_none() || variant.king_run_limit.is_some(),
         "--king-runs is for a limit on king moves, and {variant} has none"
@@ -213,10 +214,43 @@ fn order(arguments: &Build, variant: &Variant) -> anyhow::Result<Order> {
     Ok(Order {
         materials: [&whole_set[..], &arguments.material].concat(),
         counts,
-        distances: (arguments.distances).unwrap_or(counts.min(4 + u32::from(is_small))),
+        distances: (arguments.distances).unwrap_or(counts.min(usual_counts(variant) - 1)),
         king_runs: (arguments.king_runs).unwrap_or(counts.min(BUILT_IN_PIECES)),
         memory: room::memory(),
     })
+}
+
+/// The default of `--counts`. That of `--distances` is one less.
+fn usual_counts(variant: &Variant) -> u32 {
+    5 + u32::from(variant.board.square_count() <= 32)
+}
+
+/// The options without which `build` would not make the bad files again.
+fn repair_options(inspection: &Inspection, variant: &Variant) -> String {
+    let paths = || inspection.bad_files.iter().map(|bad| &bad.path);
+    let is_slice = |path: &PathBuf| {
+        let number = path.file_stem().map(Path::new).and_then(Path::extension);
+        number.is_some_and(|it| it.to_string_lossy().parse::<usize>().is_ok())
+    };
+    if paths().next().is_some() && paths().all(is_slice) {
+        return " --counts 0".to_owned();
+    }
+    let most_pieces = |measure: Measure| {
+        let is_of_measure =
+            |path: &&PathBuf| path.extension() == Some(measure.extension().as_ref());
+        let materials = (paths().filter(is_of_measure)).filter_map(|path| Material::of_file(path));
+        materials.map(Material::pieces).max().unwrap_or(0)
+    };
+    let distances = most_pieces(Measure::End);
+    let counts = most_pieces(Measure::Restart).max(distances);
+    let options = [
+        ("counts", counts, usual_counts(variant)),
+        ("distances", distances, usual_counts(variant) - 1),
+        ("king-runs", inspection.king_runs, BUILT_IN_PIECES),
+    ];
+    (options.iter().filter(|(_, needed, usual)| needed > usual))
+        .map(|(name, needed, _)| format!(" --{name} {needed}"))
+        .collect()
 }
 
 fn require(what: &str, needed: u64, available: u64) -> anyhow::Result<()> {
@@ -255,17 +289,21 @@ fn verify(arguments: &Verify, variant: &'static Variant) -> anyhow::Result<()> {
         )
     };
     let mut inspection = Inspection::new(tablebases.folder(), variant);
-    if inspection.king_runs > BUILT_IN_PIECES {
-        order += &format!(" --king-runs {}", inspection.king_runs);
-    }
-    let repair = folder.command_for(variant, &order);
     (inspection.ready).retain(|name| wanted.contains(&name.material));
     if !chosen.is_empty() {
         (inspection.bad_files)
             .retain(|bad| Material::of_file(&bad.path).is_some_and(|it| wanted.contains(&it)));
     }
-    for bad in &inspection.bad_files {
+    order += &repair_options(&inspection, variant);
+    let repair = folder.command_for(variant, &order);
+    // One stray large table lacks a thousand smaller ones, which would bury the files that are damaged.
+    let (missing, damaged): (Vec<_>, Vec<_>) =
+        (inspection.bad_files.iter()).partition(|bad| !bad.path.exists());
+    for bad in damaged.iter().chain(missing.iter().take(MOST_MISSING)) {
         note(&format!("error: {bad}"));
+    }
+    if let more @ 1.. = missing.len().saturating_sub(MOST_MISSING) {
+        note(&format!("error: {more} more files are missing"));
     }
     let steps = inspection.ready.clone();
     let sample = |measure| match measure {

@@ -68,10 +68,15 @@ fn why_unknown(folder: &Folder, tablebase: &Tablebase, game: &Game) -> String {
             "the position has {pieces} pieces, and the tables have at most {most}; `damka tables build` makes larger ones"
         )
     } else if tablebase.holds(game.position()) {
-        format!(
-            "the value may depend on the limit on king moves, which the table of {material} leaves out; \
-            `damka tables build --king-runs 5` makes tables of five pieces that know it"
-        )
+        let cause = format!(
+            "the value may depend on the limit on king moves, which the table of {material} leaves out"
+        );
+        if pieces > 5 {
+            return cause;
+        }
+        let order = format!("--material {material} --king-runs {pieces}");
+        let command = folder.command_for(tablebase.variant, &order);
+        format!("{cause}; {command} makes one that knows it")
     } else {
         format!(
             "a table that {material} needs is missing or cannot be used; {} makes it",

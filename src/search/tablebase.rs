@@ -276,11 +276,25 @@ impl Ranking<'_> {
             (Certainty::Sure, None) if distance(line.score).is_some() => line.score.abs(),
             (Certainty::Sure, None) => table_win_at(probed.restart.unwrap_or(0).into()),
             (Certainty::Uncounted, None) if is_decided(line.score) => line.score.abs(),
+            (Certainty::Uncounted, None) if line.score == DRAW && self.runs_out(&line.moves) => {
+                SPOILT_WIN
+            }
             (Certainty::Uncounted, None) => uncounted_win_at(0),
             (Certainty::Doubtful, None) => DOUBTFUL_WIN,
             (Certainty::Spoilt, None) => SPOILT_WIN,
         };
         line.score = probed.outcome.sign() * size;
+    }
+
+    /// Whether a draw count runs out along these moves.
+    fn runs_out(&self, moves: &[game::Move]) -> bool {
+        let (variant, mut position, mut counts) =
+            (self.tablebase.variant, self.position, self.counts);
+        moves.iter().any(|&played| {
+            let after = position.play(variant, played);
+            (position, counts) = (after, counts.after(variant, &position, played, &after));
+            counts.plies_left(variant) == 0
+        })
     }
 
     fn best_play(&self, first: game::Move, plies: u16) -> Vec<game::Move> {

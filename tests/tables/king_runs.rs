@@ -54,6 +54,14 @@ fn a_table_that_leaves_out_the_limit_does_not_pass_for_one_that_knows_it() {
 }
 
 #[test]
+fn a_probe_reads_the_tables_that_know_the_limit() {
+    let tables = Tables::built("frisian", 3);
+    fs::write(tables.file("Km-K.runs.dtm"), "cut").unwrap();
+    let message = tables.run("tables probe W:WK34,27:BK1").stderr;
+    assert!(message.contains("Km-K.runs.dtm"), "{message}");
+}
+
+#[test]
 fn only_variants_with_the_limit_take_the_option() {
     let refused = Tables::empty("english").run("tables build --pieces 3 --king-runs 3");
     assert!(refused.failure(1).contains("has none"));

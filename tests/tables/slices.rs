@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::Tables;
 use crate::built_in::{BOARDS, play_out};
+use crate::support::process::{Process, damka};
 
 /// In English draughts, a win of the table `KKK-KK` that takes a while.
 const THREE_KINGS: &str = "W:WK21,K22,K23:BK1,K5";
@@ -121,6 +122,34 @@ fn a_win_without_distances_is_not_announced_but_is_won() {
     assert_eq!(daemon.analyse("depth=2").score(), 84.0);
     let (result, moves) = play_out(&mut daemon, THREE_KINGS, 20_000);
     assert_eq!(result, "white", "{moves}");
+}
+
+#[test]
+fn a_win_without_distances_is_a_draw_once_the_search_sees_the_count_run_out() {
+    let tables = sliced("english", "--material KKK-KK --counts 0");
+    for (quiet_plies, score) in [(0, 84.0), (78, 0.01), (79, 0.01)] {
+        let fen = format!("BB2/4/4/4/4/4/4/1WWW W {quiet_plies} 50 -");
+        let mut command = damka(&["analyse", &fen, "--variant=english", "--depth=6", "--json"]);
+        command.env("DAMKA_TABLES", tables.folder.path());
+        let found = Process::start(&mut command).finish().json();
+        assert_eq!(found["score"], score, "{quiet_plies}");
+    }
+}
+
+#[test]
+fn verify_gives_the_options_that_make_a_bad_file_again() {
+    let (tables, order) = (Tables::empty("frisian"), "--pieces 3 --counts 0");
+    tables.order(order);
+    fs::write(tables.file("Km-K.0.wdl"), "cut").unwrap();
+    let message = tables.run("tables verify").stderr;
+    assert!(message.contains(order), "{message}");
+    tables.order(order);
+    tables.verify();
+
+    let tables = Tables::built("international", 2);
+    fs::write(tables.file("KKKK-K.dtm"), "cut").unwrap();
+    let message = tables.run("tables verify --material KKKK-K").stderr;
+    assert!(message.contains("KKKK-K --distances 5"), "{message}");
 }
 
 #[test]
