@@ -4,7 +4,7 @@
 use damka_protocol::Color;
 
 use super::vector::Shorts;
-use crate::rules::{Bits, Board, Position, Square};
+use crate::rules::{Bits, Board, Position, Square, Variant, king_reach};
 use crate::sys::cpu::Cpu;
 
 /// Overlapping blocks of eight playing squares, on the far half of the board. The other side's view
@@ -15,9 +15,21 @@ pub const HALF_PATTERNS: usize = 81;
 pub const PATTERNS: usize = HALF_PATTERNS * HALF_PATTERNS;
 /// More kings than this count as this many.
 const MOST_KINGS: usize = 3;
+/// One more than the most squares that a king can move to, on any board.
+pub const REACHES: usize = 22;
+/// A side with more kings has no pairs. They would take long to add up, and games say little about such positions.
+const MOST_PAIRED_KINGS: u32 = 5;
+/// Own and enemy men and kings.
+const PIECE_KINDS: usize = 4;
+/// Neither side has a king, the side to move has, the other has, or both have.
+pub const KING_CASES: usize = 4;
+/// Without kings, a stage ends where the board is so many hundredths full.
+const STAGE_ENDS: [usize; 3] = [35, 55, 75];
+pub const STAGES: usize = STAGE_ENDS.len() + KING_CASES;
 
 pub struct Features {
     board: Board,
+    squares: usize,
     /// By colour and a byte of its men, what each value of that byte adds to each pattern. This stands
     /// in for PEXT, which is slow on some processors.
     digits: Box<[[[Shorts; 256]; 16]; 2]>,
@@ -30,6 +42,7 @@ impl Features {
         let digits = vec![[[Shorts::default(); 256]; 16]; 2].try_into();
         let mut features = Self {
             board: *board,
+            squares: board.square_count().into(),
             digits: digits.ok().expect("there are two colours"),
             places: [[0; 128]; 2],
         };
@@ -77,10 +90,48 @@ impl Features {
         patterns
     }
 
-    /// The row for a king, in its owner's view. It is less than the number of squares.
     #[inline(always)]
-    pub fn king(&self, owner: Color, square: Square) -> u8 {
-        self.places[owner as usize][square.index() % 128]
+    fn place(&self, viewer: Color, square: Square) -> usize {
+        self.places[viewer as usize][square.index() % 128].into()
+    }
+
+    /// Two rows for each king of `owner`: one for its square, and after all those one for how many squares it can move to.
+    #[inline(always)]
+    pub fn each_king<B: Bits>(
+        &self,
+        variant: &Variant,
+        position: &Position<B>,
+        owner: Color,
+        mut visit: impl FnMut(usize),
+    ) {
+        let empty = position.empty(variant);
+        for king in (position.pieces(owner) & position.kings).squares() {
+            visit(self.place(owner, king));
+            visit(self.squares + king_reach(variant, king, empty).count() as usize);
+        }
+    }
+
+    /// A row for each king of `owner` with each piece on the board, since the windows see only men. Below [`pair_rows`].
+    #[inline(always)]
+    pub fn each_pair<B: Bits>(
+        &self,
+        position: &Position<B>,
+        owner: Color,
+        mut visit: impl FnMut(usize),
+    ) {
+        let kings = position.pieces(owner) & position.kings;
+        if kings.count() > MOST_PAIRED_KINGS {
+            return;
+        }
+        let enemy = position.pieces(owner.opponent());
+        for king in kings.squares() {
+            let first = self.place(owner, king) * self.squares;
+            for piece in (position.own | position.enemy).squares() {
+                let kind =
+                    usize::from(enemy.has(piece)) + 2 * usize::from(position.kings.has(piece));
+                visit((first + self.place(owner, piece)) * PIECE_KINDS + kind);
+            }
+        }
     }
 
     /// In the view of the side to move, and in the other. Below [`material_rows`].
@@ -122,6 +173,24 @@ fn armies(board: &Board) -> usize {
 
 pub fn material_rows(board: &Board) -> usize {
     armies(board).pow(2)
+}
+
+pub fn pair_rows(board: &Board) -> usize {
+    usize::from(board.square_count()).pow(2) * PIECE_KINDS
+}
+
+/// Below [`KING_CASES`].
+#[inline(always)]
+pub fn king_case<B: Bits>(position: &Position<B>) -> usize {
+    usize::from((position.own & position.kings).any())
+        + 2 * usize::from((position.enemy & position.kings).any())
+}
+
+/// Which of the [`STAGES`] heads judges a position.
+#[inline(always)]
+pub fn stage(board: &Board, phase: usize, king_case: usize) -> usize {
+    let is_past = |&&end: &&usize| king_case > 0 || 100 * phase > end * (phases(board) - 1);
+    STAGE_ENDS.iter().filter(is_past).count() + king_case
 }
 
 /// One for each count of pieces.

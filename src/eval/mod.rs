@@ -6,6 +6,7 @@ pub mod features;
 mod finish;
 mod network;
 mod placement;
+mod rows;
 mod terms;
 mod vector;
 pub mod weights;
@@ -50,7 +51,7 @@ impl<'a, B: Bits> Evaluator<'a, B> {
                 let terms = terms.as_deref().filter(|_| !variant.kings_fly);
                 let score = match terms.and(finish::lead_in_kings(position)) {
                     Some(lead) => lead,
-                    None => network.evaluate(rules, position),
+                    None => network.evaluate(rules, variant, position),
                 };
                 match terms {
                     Some(terms) if score.abs() > finish::CLEAR_LEAD => {

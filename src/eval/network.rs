@@ -2,111 +2,100 @@
 //!
 //! The rows of a position's patterns, kings and material are added up, those in the waiting side's view
 //! with their halves swapped. The output weighs that sum both directly, as classic pattern tables do, and
-//! through one hidden layer.
+//! through one hidden layer. On the way there a second such sum, the gates, multiplies it.
 
 use std::array::from_fn;
 use std::hint::black_box;
 
-use bytemuck::{Pod, Zeroable};
-
 use super::Score;
 use super::chances::Curve;
-use super::features::{Features, PATTERNS, WINDOWS, phases, sides};
+use super::features::{Features, KING_CASES, PATTERNS, WINDOWS, king_case, phases, sides, stage};
+use super::rows::{GATE_BITS, Row, Rows, SHORTS};
 use super::vector::{Ints, Shorts};
-use super::weights::{COMMON_BITS, MATERIAL, RARE_BITS, WIDTH, Weights, common};
-use crate::rules::{Bits, Position};
+use super::weights::{COMMON_BITS, WIDTH, Weights, head, rare};
+use crate::rules::{Bits, Position, Variant};
 use crate::sys::cpu::Cpu;
-use crate::sys::memory::Pages;
 
-const SHORTS: usize = WIDTH / 16;
 const INTS: usize = WIDTH / 8;
-
-/// One cache line.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Row([Shorts; SHORTS]);
-
-impl Row {
-    fn new(number: impl Fn(usize) -> i16) -> Self {
-        Self(from_fn(|part| {
-            Shorts(from_fn(|lane| number(16 * part + lane)))
-        }))
-    }
-
-    #[inline(always)]
-    fn add(&mut self, cpu: impl Cpu, other: &Self) {
-        for part in 0..SHORTS {
-            self.0[part] = self.0[part].plus(cpu, other.0[part]);
-        }
-    }
-}
 
 fn widened(number: impl Fn(usize) -> i32) -> [Ints; INTS] {
     from_fn(|part| Ints(from_fn(|lane| number(8 * part + lane))))
 }
 
-/// The output's weights in one phase.
-struct Head {
+/// The hidden layer of one stage.
+struct Layer {
+    /// For each two numbers of the sum, their weights side by side.
+    weights: [[Shorts; INTS]; WIDTH / 2],
+    bias: [Ints; INTS],
+}
+
+impl Layer {
+    fn new(rows: &[[i16; WIDTH]; head::ROWS]) -> Self {
+        let interleaved = |pair: usize, part: usize| {
+            Shorts(from_fn(|lane| {
+                rows[head::HIDDEN + 2 * pair + lane % 2][8 * part + lane / 2]
+            }))
+        };
+        Self {
+            weights: from_fn(|pair| from_fn(|part| interleaved(pair, part))),
+            bias: widened(|at| i32::from(rows[head::HIDDEN_BIAS][at]) << COMMON_BITS),
+        }
+    }
+}
+
+/// The output's weights for one count of pieces and one case of kings.
+struct Output {
     direct: Row,
-    output: [Ints; INTS],
+    hidden: [Ints; INTS],
+    stage: usize,
+}
+
+impl Output {
+    fn new(weights: &Weights, phase: usize, kings: usize) -> Self {
+        let board = &weights.variant.board;
+        let stage = stage(board, phase, kings);
+        let rows = &weights.heads[stage * head::ROWS..];
+        let (phase, full) = (phase as i32, phases(board) as i32 - 1);
+        let blend = |first: usize, at: usize| {
+            (i32::from(rows[first][at]) * (full - phase) + i32::from(rows[first + 1][at]) * phase)
+                / full
+        };
+        Self {
+            direct: Row::new(|at| blend(head::DIRECT, at) as i16),
+            hidden: widened(|at| blend(head::OUTPUT, at)),
+            stage,
+        }
+    }
 }
 
 pub struct Network {
     features: Features,
-    /// With the halves folded in.
-    patterns: Pages<[Row; WINDOWS * PATTERNS]>,
-    material: Vec<Row>,
-    kings: Vec<Row>,
-    /// For each two numbers of the sum, their weights side by side.
-    hidden: [[Shorts; INTS]; WIDTH / 2],
-    hidden_bias: [Ints; INTS],
-    heads: Vec<Head>,
+    values: Rows,
+    /// Left out if they are all zero, which saves time. So are the pairs.
+    gates: Option<Rows>,
+    has_pairs: bool,
+    layers: Vec<Layer>,
+    /// By phase.
+    outputs: Vec<[Output; KING_CASES]>,
     scale: i64,
     pub curve: Curve,
 }
 
 impl Network {
     pub fn new(weights: &Weights) -> Self {
-        let (board, rows) = (&weights.variant.board, &weights.common);
-        let rare =
-            |row: &[i8; WIDTH], index: usize| i16::from(row[index]) << (COMMON_BITS - RARE_BITS);
-        let folded = |(index, row)| {
-            let halves = common::halves(index / PATTERNS, index % PATTERNS).map(|half| &rows[half]);
-            Row::new(|at| (rare(row, at).wrapping_add(halves[0][at])).wrapping_add(halves[1][at]))
-        };
-        let (rests, material) = weights.rare.split_at(MATERIAL);
-        let mut patterns = Pages::<[Row; WINDOWS * PATTERNS]>::default();
-        for (pattern, row) in patterns
-            .iter_mut()
-            .zip(rests.iter().enumerate().map(folded))
-        {
-            *pattern = row;
-        }
-        let full = phases(board) as i32 - 1;
-        let blend = |first: usize, at: usize, phase: i32| {
-            (i32::from(rows[first][at]) * (full - phase) + i32::from(rows[first + 1][at]) * phase)
-                / full
-        };
-        let head = |phase| Head {
-            direct: Row::new(|at| blend(common::DIRECT, at, phase) as i16),
-            output: widened(|at| blend(common::OUTPUT, at, phase)),
-        };
-        let interleaved = |pair: usize, part: usize| {
-            let weight =
-                |lane: usize| rows[common::HIDDEN + 2 * pair + lane % 2][8 * part + lane / 2];
-            Shorts(from_fn(weight))
-        };
+        let board = &weights.variant.board;
+        let (values, gates) = (&weights.values, &weights.gates);
+        let is_used = |rare: &[[i8; WIDTH]]| rare.iter().any(|row| *row != [0; WIDTH]);
+        let has_gates = gates.common.iter().any(|row| *row != [0; WIDTH]) || is_used(&gates.rare);
         Self {
             features: Features::new(board),
-            patterns,
-            material: (material.iter().map(|row| Row::new(|at| rare(row, at)))).collect(),
-            kings: (rows[common::KINGS..]
-                .iter()
-                .map(|row| Row::new(|at| row[at])))
-            .collect(),
-            hidden: from_fn(|pair| from_fn(|part| interleaved(pair, part))),
-            hidden_bias: widened(|at| i32::from(rows[common::HIDDEN_BIAS][at]) << COMMON_BITS),
-            heads: (0..=full).map(head).collect(),
+            values: Rows::new(values, board, COMMON_BITS),
+            gates: has_gates.then(|| Rows::new(gates, board, GATE_BITS)),
+            has_pairs: has_gates || is_used(&values.rare[rare::pairs(board)..]),
+            layers: weights.heads.as_chunks().0.iter().map(Layer::new).collect(),
+            outputs: (0..phases(board))
+                .map(|phase| from_fn(|kings| Output::new(weights, phase, kings)))
+                .collect(),
             scale: weights.scale.into(),
             curve: weights.curve,
         }
@@ -117,39 +106,52 @@ impl Network {
         self.scale.max(1)
     }
 
-    /// For the side to move.
+    /// For the side to move. `variant` must have the board of the weights.
     #[inline(always)]
-    pub fn evaluate<B: Bits>(&self, cpu: impl Cpu, position: &Position<B>) -> Score {
+    pub fn evaluate<B: Bits>(
+        &self,
+        cpu: impl Cpu,
+        variant: &Variant,
+        position: &Position<B>,
+    ) -> Score {
         let features = &self.features;
         // Read back from memory, the lanes cost half of what extracting them would.
         let patterns = black_box(features.patterns(cpu, position));
         let patterns = patterns.0.as_chunks::<WINDOWS>().0;
-        let tables = self.patterns.as_chunks::<PATTERNS>().0;
         let (material, sides) = (features.material(position), sides(position));
-        let mut views = [Row::default(); 2];
-        for (side, view) in views.iter_mut().enumerate() {
-            let (color, pieces) = sides[side];
-            *view = self.material[material[side]];
-            for (table, &pattern) in tables.iter().zip(&patterns[color as usize]) {
-                view.add(cpu, &table[usize::from(pattern as u16)]);
-            }
-            for square in (pieces & position.kings).squares() {
-                view.add(cpu, &self.kings[usize::from(features.king(color, square))]);
-            }
+        let [own, enemy] = [
+            &patterns[sides[0].0 as usize],
+            &patterns[sides[1].0 as usize],
+        ];
+        let mut sum = men(cpu, &self.values, own, material[0]);
+        sum.add(cpu, &men(cpu, &self.values, enemy, material[1]).swapped());
+        let mut gates = Row::default();
+        if let Some(rows) = &self.gates {
+            gates = men(cpu, rows, own, material[0]);
+            gates.add(cpu, &men(cpu, rows, enemy, material[1]).swapped());
         }
-        let mut sum = views[0];
-        sum.add(cpu, &Row([views[1].0[1], views[1].0[0]]));
+        if position.kings.any() {
+            let [of_values, of_gates] = self.kings(cpu, variant, position);
+            sum.add(cpu, &of_values);
+            gates.add(cpu, &of_gates);
+        }
 
-        let head = &self.heads[features.phase(position)];
+        let output = &self.outputs[features.phase(position)][king_case(position)];
+        let layer = &self.layers[output.stage];
         let (mut total, mut active) = (Ints::default(), sum);
         for part in 0..SHORTS {
-            total = total.plus(cpu, sum.0[part].madd(cpu, head.direct.0[part]));
-            active.0[part] = sum.0[part].max(cpu, Shorts::default());
+            total = total.plus(cpu, sum.0[part].madd(cpu, output.direct.0[part]));
+            let positive = sum.0[part].max(cpu, Shorts::default());
+            let mut gated = positive.times_fraction(cpu, gates.0[part]);
+            for _ in GATE_BITS..15 {
+                gated = gated.plus(cpu, gated);
+            }
+            active.0[part] = positive.plus(cpu, gated);
         }
         // From memory, each pair is repeated by the load itself.
         let active = black_box(active);
-        let mut hidden = self.hidden_bias;
-        for (active, weights) in active.0.iter().zip(self.hidden.as_chunks::<8>().0) {
+        let mut hidden = layer.bias;
+        for (active, weights) in active.0.iter().zip(layer.weights.as_chunks::<8>().0) {
             for (pair, weights) in weights.iter().enumerate() {
                 let inputs = active.repeated_pair(pair);
                 for part in 0..INTS {
@@ -157,11 +159,56 @@ impl Network {
                 }
             }
         }
-        for (hidden, &weights) in hidden.iter().zip(&head.output) {
+        for (hidden, &weights) in hidden.iter().zip(&output.hidden) {
             let active = hidden.max(cpu, Ints::default());
             let active = active.shifted_down(cpu, Ints([COMMON_BITS as i32; 8]));
             total = total.plus(cpu, active.mul(cpu, weights));
         }
         (i64::from(total.sum()) * self.scale / (1 << (2 * COMMON_BITS))) as Score
     }
+
+    /// What the kings add to the values and to the gates.
+    #[inline(always)]
+    fn kings<B: Bits>(&self, cpu: impl Cpu, variant: &Variant, position: &Position<B>) -> [Row; 2] {
+        let mut sums = [Row::default(); 2];
+        for (color, pieces) in sides(position).into_iter().rev() {
+            sums = [sums[0].swapped(), sums[1].swapped()];
+            self.features.each_king(
+                variant,
+                position,
+                color,
+                #[inline(always)]
+                |row| {
+                    sums[0].add(cpu, &self.values.kings[row]);
+                    if let Some(gates) = &self.gates {
+                        sums[1].add(cpu, &gates.kings[row]);
+                    }
+                },
+            );
+            if self.has_pairs && (pieces & position.kings).any() {
+                self.features.each_pair(
+                    position,
+                    color,
+                    #[inline(always)]
+                    |row| {
+                        sums[0].add(cpu, &self.values.pairs[row]);
+                        if let Some(gates) = &self.gates {
+                            sums[1].add(cpu, &gates.pairs[row]);
+                        }
+                    },
+                );
+            }
+        }
+        sums
+    }
+}
+
+/// The sum of one view's patterns and material.
+#[inline(always)]
+fn men(cpu: impl Cpu, rows: &Rows, patterns: &[i16; WINDOWS], material: usize) -> Row {
+    let mut sum = rows.material[material];
+    for (table, &pattern) in rows.patterns.as_chunks::<PATTERNS>().0.iter().zip(patterns) {
+        sum.add(cpu, &table[usize::from(pattern as u16)]);
+    }
+    sum
 }

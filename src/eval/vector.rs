@@ -69,6 +69,12 @@ operation!(
     |a, b, i| a[i].max(b[i])
 );
 operation!(
+    /// The rounded product with a number in 32,768ths. `self` must not be negative, where processors differ.
+    times_fraction(Shorts) -> Shorts,
+    _mm256_mulhrs_epi16, by_halves!(vqrdmulhq_s16), i16x8_q15mulr_sat,
+    |a, b, i| ((i32::from(a[i]) * i32::from(b[i]) + (1 << 14)) >> 15) as i16
+);
+operation!(
     /// The products of the lanes, with each two neighbours added.
     madd(Shorts) -> Ints,
     _mm256_madd_epi16, madd, i32x4_dot_i16x8,

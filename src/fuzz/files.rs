@@ -27,7 +27,7 @@ pub const TARGETS: [Target; 5] = [
     Target {
         name: "weights",
         check: weights,
-        seeds: || vec![sample("english-1.weights")],
+        seeds: || vec![sample("english-1.weights"), sample("english-2.weights")],
     },
     Target {
         name: "book",
@@ -78,9 +78,12 @@ fn weights(bytes: &[u8]) -> Option<()> {
         && let Some(played) = game.legal_moves().pop()
     {
         game.play(played);
-        let score = network.evaluate(Portable, game.position());
+        let score = network.evaluate(Portable, game.variant(), game.position());
         if let Some(cpu) = Modern::detect() {
-            assert_eq!(network.evaluate(cpu, game.position()), score);
+            assert_eq!(
+                network.evaluate(cpu, game.variant(), game.position()),
+                score
+            );
         }
         let chances = network.curve.chances(score, 0.5);
         assert!((chances.win + chances.draw + chances.loss - 1.0).abs() < 1e-9);

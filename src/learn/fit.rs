@@ -10,7 +10,6 @@ use super::model::{BATCH, Model};
 use super::sample::{Labeller, Sample};
 use super::validation::{Losses, ValidationSet};
 use crate::engine::Engine;
-use crate::eval::features::Features;
 use crate::eval::weights::Weights;
 use crate::rules::Variant;
 
@@ -119,7 +118,6 @@ impl<'a> Dataset<'a> {
             Some(weights) => Model::from_weights(self.variant, weights),
             None => Model::random(self.variant, &mut random),
         };
-        let features = Features::new(&self.variant.board);
         let detour_validation = self.detour_validation();
         let planned = (self.games() * u64::from(settings.epochs)) as f32;
         let (mut pool, mut read, mut positions) = (Vec::with_capacity(POOL), 0, 0);
@@ -130,9 +128,7 @@ impl<'a> Dataset<'a> {
                 let mut games = 0;
                 while let Some(&(file, game)) = training_games.next_if(|_| pool.len() < POOL) {
                     let (file, game) = (file as usize, game as usize);
-                    let mut teach = |position: &_, target| {
-                        pool.extend(Sample::new(&features, position, target));
-                    };
+                    let mut teach = |position: &_, target| pool.push(Sample::new(position, target));
                     let (played, labeller) = &self.files[file];
                     labeller.label(&played.episode(game), &mut teach);
                     if let Some(detours) = self.detours.get(file) {

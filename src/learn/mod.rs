@@ -1,5 +1,6 @@
 //! Learning the evaluation from the engine's own games, and books from its searches. `docs/training.md` describes the method.
 
+mod adam;
 mod book;
 mod calibration;
 mod data;
@@ -9,6 +10,7 @@ mod fit;
 mod model;
 mod row;
 mod sample;
+mod selection;
 mod selfplay;
 mod validation;
 mod whitening;

@@ -1,57 +1,59 @@
 //! The network in floating point, and one step of gradient descent on it.
 //!
-//! Common rows are trained by Adam, a batch at a time. Rare rows take a small SGD step for each sample, so a
+//! Heads and common rows are trained by Adam, a batch at a time. Rare rows take a small SGD step for each sample, so a
 //! pattern that is seldom seen stays close to the sum of its two half patterns.
 
 use std::array::from_fn;
 
 use rand::RngExt;
 
-use super::row::Row;
-use super::sample::{MARGIN_SPREAD, Sample, View, sigmoid};
+use super::adam::Adam;
+use super::row::{FEATURE_WIDTH, FeatureRow, Row, transposed};
+use super::sample::{MARGIN_SPREAD, Sample, sigmoid};
+use super::selection::Selection;
 use super::whitening::Whitening;
 use crate::eval::chances::Curve;
-use crate::eval::features::{HALF_PATTERNS, PATTERNS, WINDOWS, phases};
-use crate::eval::weights::{COMMON_BITS, MATERIAL, RARE_BITS, WIDTH, Weights, common, row_counts};
+use crate::eval::features::{Features, HALF_PATTERNS, STAGES, WINDOWS};
+use crate::eval::weights::{
+    COMMON_BITS, Plane, RARE_BITS, WIDTH, Weights, common, head, row_counts,
+};
 use crate::rules::Variant;
 use crate::sys::cpu::{Cpu, Modern, Portable, prefetch};
 
 pub const BATCH: usize = 1024;
-const COMMON_RATE: f32 = 0.008;
-const COMMON_DECAY: f32 = 0.02;
+const COMMON_RATE: f32 = 0.005;
 /// The learning rate of rare rows: the share of a sample's error that a step in one row corrects.
 const RARE_RATE: f32 = 0.04;
+/// A sample with more rare rows than this takes smaller steps, or together they would overshoot.
+const MOST_FULL_STEPS: f32 = 36.0;
 /// One sample in this many adds its gradient to the whitening statistics.
 const NOTED: usize = 32;
 const MARGIN_WEIGHT: f32 = 0.2;
-/// Adam's beta 1 and beta 2.
-const MEMORY: (f32, f32) = (0.9, 0.995);
-/// Adam's epsilon. It is large, so that a row that few samples touch moves little.
-const DAMPING: f32 = 0.05;
 
 pub struct Model {
     variant: &'static Variant,
-    common: Vec<Row>,
-    rare: Vec<Row>,
-    gradient: Vec<Row>,
-    /// Adam's first and second moments, for each common row.
-    means: Vec<(Row, Row)>,
-    steps: i32,
+    features: Features,
+    heads: Adam<WIDTH>,
+    common: Adam<FEATURE_WIDTH>,
+    rare: Vec<FeatureRow>,
     whitening: Whitening,
     /// How far a unit step of a rare row moves the output, on average. It normalises their learning rate.
     steepness: f32,
 }
 
 impl Model {
-    fn blank(variant: &'static Variant) -> Self {
-        let (common, rare) = row_counts(&variant.board);
+    fn new(
+        variant: &'static Variant,
+        heads: Vec<Row>,
+        common: Vec<FeatureRow>,
+        rare: Vec<FeatureRow>,
+    ) -> Self {
         Self {
             variant,
-            common: vec![Row::default(); common],
-            rare: vec![Row::default(); rare],
-            gradient: vec![Row::default(); common],
-            means: vec![Default::default(); common],
-            steps: 0,
+            features: Features::new(&variant.board),
+            heads: Adam::new(heads),
+            common: Adam::new(common),
+            rare,
             whitening: Whitening::default(),
             steepness: f32::INFINITY,
         }
@@ -59,48 +61,65 @@ impl Model {
 
     /// Each half pattern starts as a sum over its men, so that similar patterns start alike.
     pub fn random(variant: &'static Variant, random: &mut impl RngExt) -> Self {
-        let mut model = Self::blank(variant);
+        let (common, rare) = row_counts(&variant.board);
         let mut noise = |size: f32| Row(from_fn(|_| random.random_range(-size..size)));
-        model.common[..common::OUTPUT + 2].fill_with(|| noise(0.25));
-        for first in [common::DIRECT, common::OUTPUT] {
-            model.common[first + 1] = model.common[first];
+        let mut head: [Row; head::ROWS] = from_fn(|_| noise(0.25));
+        for first in [head::DIRECT, head::OUTPUT] {
+            head[first + 1] = head[first];
         }
+        let mut common = vec![FeatureRow::default(); common];
         for first in (0..WINDOWS).flat_map(|window| common::halves(window, 0)) {
             let men: [[Row; 3]; 4] = from_fn(|_| [Row::default(), noise(0.05), noise(0.05)]);
             for pattern in 0..HALF_PATTERNS {
                 for (digit, man) in men.iter().enumerate() {
-                    let row = &man[pattern / 3_usize.pow(digit as u32) % 3];
-                    model.common[first + pattern].add(row, 1.0);
+                    let values = &man[pattern / 3_usize.pow(digit as u32) % 3];
+                    common[first + pattern].add(&Row::joined(values, &Row::default()), 1.0);
                 }
             }
         }
-        model
+        let rare = vec![Row::default(); rare];
+        Self::new(variant, head.repeat(STAGES), common, rare)
     }
 
     /// `weights` must be for the same board.
     pub fn from_weights(variant: &'static Variant, weights: &Weights) -> Self {
-        fn rows<T: Copy + Into<f32>>(rows: &[[T; WIDTH]], bits: u32) -> Vec<Row> {
-            let row = |row: &[T; WIDTH]| Row(row.map(|it| it.into() / (1 << bits) as f32));
-            rows.iter().map(row).collect()
+        fn row<T: Copy + Into<f32>>(row: &[T; WIDTH], bits: u32) -> Row {
+            Row(row.map(|it| it.into() / (1 << bits) as f32))
         }
-        Self {
-            common: rows(&weights.common, COMMON_BITS),
-            rare: rows(&weights.rare, RARE_BITS),
-            ..Self::blank(variant)
+        fn joined<T: Copy + Into<f32>>(planes: [&[[T; WIDTH]]; 2], bits: u32) -> Vec<FeatureRow> {
+            (planes[0].iter().zip(planes[1]))
+                .map(|(values, gates)| Row::joined(&row(values, bits), &row(gates, bits)))
+                .collect()
         }
+        let (values, gates) = (&weights.values, &weights.gates);
+        Self::new(
+            variant,
+            weights
+                .heads
+                .iter()
+                .map(|it| row(it, COMMON_BITS))
+                .collect(),
+            joined([&values.common, &gates.common], COMMON_BITS),
+            joined([&values.rare, &gates.rare], RARE_BITS),
+        )
     }
 
     pub fn weights(&self, scale: u16) -> Weights {
         let rounded =
             |row: &Row, bits: u32| row.0.map(|it| (it * (1 << bits) as f32).round_ties_even());
-        let common = |row| rounded(row, COMMON_BITS).map(|it| it as i16);
-        let rare = |row| rounded(row, RARE_BITS).map(|it| it as i8);
+        let common = |row: &Row| rounded(row, COMMON_BITS).map(|it| it as i16);
+        let rare = |row: &Row| rounded(row, RARE_BITS).map(|it| it as i8);
+        let plane = |part: usize| Plane {
+            common: (self.common.rows.iter().map(|it| common(&it.parted()[part]))).collect(),
+            rare: (self.rare.iter().map(|it| rare(&it.parted()[part]))).collect(),
+        };
         Weights {
             variant: self.variant,
             scale,
             curve: Curve::default(),
-            common: self.common.iter().map(common).collect(),
-            rare: self.rare.iter().map(rare).collect(),
+            heads: self.heads.rows.iter().map(common).collect(),
+            values: plane(0),
+            gates: plane(1),
         }
     }
 
@@ -116,18 +135,22 @@ impl Model {
         cpu.run(
             #[inline(always)]
             || {
-                let transposed: [Row; WIDTH] =
-                    from_fn(|to| Row(from_fn(|from| self.common[common::HIDDEN + from].0[to])));
+                let transposed: Vec<_> = (self.heads.rows.chunks(head::ROWS))
+                    .map(|rows| transposed(&rows[head::HIDDEN..]))
+                    .collect();
                 let rare_step = RARE_RATE * pace / self.steepness;
+                let (mut present, mut next) = (Selection::default(), Selection::default());
                 let mut steepness = 0.0;
+                next.fill(cpu, &self.features, self.variant, &batch[0].position);
                 for (index, sample) in batch.iter().enumerate() {
-                    for view in &batch.get(index + 1).unwrap_or(sample).views {
-                        for &row in &rare_rows(view) {
-                            prefetch(&self.rare[row].0[0]);
-                            prefetch(&self.rare[row].0[WIDTH - 1]);
-                        }
+                    std::mem::swap(&mut present, &mut next);
+                    let later = &batch.get(index + 1).unwrap_or(sample).position;
+                    next.fill(cpu, &self.features, self.variant, later);
+                    for &row in next.views.iter().flat_map(|view| &view.rare) {
+                        self.rare[row].0.iter().step_by(16).for_each(prefetch);
                     }
-                    let (slope, moved) = self.descend(sample, &transposed, rare_step);
+                    let transposed = &transposed[present.stage];
+                    let (slope, moved) = self.descend(sample, &present, transposed, rare_step);
                     steepness += moved;
                     if index % NOTED == 0 {
                         self.whitening.note(&slope);
@@ -135,102 +158,159 @@ impl Model {
                 }
                 self.steepness = (steepness / batch.len() as f32).max(0.2);
                 self.whitening.update();
-                self.adam(COMMON_RATE * pace);
+                self.heads.step(COMMON_RATE * pace);
+                self.common.step(COMMON_RATE * pace);
             },
         );
     }
 
-    /// Returns the output's gradient with respect to the accumulator, and how far a unit step of a rare row moves the output.
     #[inline(always)]
-    fn descend(&mut self, sample: &Sample, transposed: &[Row], rare_step: f32) -> (Row, f32) {
-        let (rows, gradient) = (&self.common, &mut self.gradient);
-        let mut sum = Row::default();
-        for view in sample.views.iter().rev() {
+    fn forward(&self, selection: &Selection) -> Pass {
+        let mut sum = FeatureRow::default();
+        for view in selection.views.iter().rev() {
             sum = sum.swapped();
-            for &row in &rare_rows(view) {
+            for &row in &view.rare {
                 sum.add(&self.rare[row], 1.0);
             }
-            each_common_row(
-                view,
-                #[inline(always)]
-                |row| sum.add(&rows[row], 1.0),
-            );
+            for &row in &view.common {
+                sum.add(&self.common.rows[row], 1.0);
+            }
         }
-        let active = sum.where_positive(&sum);
-        let hidden = active.through(&rows[common::HIDDEN..][..WIDTH], rows[common::HIDDEN_BIAS]);
+        let rows = &self.heads.rows[selection.stage * head::ROWS..][..head::ROWS];
+        let [values, gates] = sum.parted();
+        let active = gated(values.where_positive(&values), &gates);
+        let hidden = active.through(&rows[head::HIDDEN..][..WIDTH], rows[head::HIDDEN_BIAS]);
         let hidden = hidden.where_positive(&hidden);
-        let fullness = f32::from(sample.phase) / (phases(&self.variant.board) - 1) as f32;
-        let blend = |empty: f32, full: f32| empty + (full - empty) * fullness;
-        let direct = rows[common::DIRECT].with(&rows[common::DIRECT + 1], blend);
-        let output = rows[common::OUTPUT].with(&rows[common::OUTPUT + 1], blend);
-        let log_odds = sum.dot(&direct) + hidden.dot(&output);
+        let blend = |empty: f32, full: f32| empty + (full - empty) * selection.fullness;
+        let direct = rows[head::DIRECT].with(&rows[head::DIRECT + 1], blend);
+        let output = rows[head::OUTPUT].with(&rows[head::OUTPUT + 1], blend);
+        Pass {
+            log_odds: values.dot(&direct) + hidden.dot(&output),
+            values,
+            gates,
+            active,
+            hidden,
+            direct,
+            output,
+        }
+    }
 
-        let error = sigmoid(log_odds) - sample.expected
-            + MARGIN_WEIGHT * (sigmoid(log_odds / MARGIN_SPREAD) - sample.margin);
-        for (first, inputs) in [(common::DIRECT, &sum), (common::OUTPUT, &hidden)] {
-            gradient[first].add(inputs, error * (1.0 - fullness));
-            gradient[first + 1].add(inputs, error * fullness);
-        }
-        let hidden_slope = output.where_positive(&hidden);
-        gradient[common::HIDDEN_BIAS].add(&hidden_slope, error);
-        for (row, input) in gradient[common::HIDDEN..].iter_mut().zip(&active.0) {
-            row.add(&hidden_slope, error * input);
-        }
-        let mut slope = (hidden_slope.through(transposed, Row::default())).where_positive(&sum);
-        slope.add(&direct, 1.0);
+    /// Returns the output's gradient with respect to the accumulator, and how far a unit step of a rare row moves the output.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        sample: &Sample,
+        selection: &Selection,
+        transposed: &[Row],
+        rare_step: f32,
+    ) -> (FeatureRow, f32) {
+        let pass = self.forward(selection);
+        let error = sigmoid(pass.log_odds) - sample.expected
+            + MARGIN_WEIGHT * (sigmoid(pass.log_odds / MARGIN_SPREAD) - sample.margin);
+        let mut slope = self.descend_head(selection, &pass, error, transposed);
         let mut step = self.whitening.apply(&slope);
-        for view in &sample.views {
-            each_common_row(
-                view,
-                #[inline(always)]
-                |row| gradient[row].add(&slope, error),
-            );
-            for &row in &rare_rows(view) {
-                self.rare[row].add(&step, -error * rare_step);
+        let rare_rows = selection.views[0].rare.len() + selection.views[1].rare.len();
+        let rare_step = rare_step * (MOST_FULL_STEPS / rare_rows as f32).min(1.0);
+        for view in &selection.views {
+            let (gradient, change) = (slope.times(error), step.times(-error * rare_step));
+            for &row in &view.common {
+                self.common.gradient[row].add(&gradient, 1.0);
+            }
+            for &row in &view.rare {
+                self.rare[row].add(&change, 1.0);
             }
             (slope, step) = (slope.swapped(), step.swapped());
         }
         (slope, slope.dot(&step))
     }
 
+    /// Adds to the head's gradient, and returns that of the output with respect to the accumulator.
     #[inline(always)]
-    fn adam(&mut self, rate: f32) {
-        // Keeps the moments of unused rows from decaying into subnormal numbers, which are slow.
-        const FLOOR: f32 = 1e-12;
-        self.steps += 1;
-        let warmed = |memory: f32| 1.0 - libm::powf(memory, self.steps as f32);
-        let step = rate * warmed(MEMORY.1).sqrt() / warmed(MEMORY.0);
-        let kept = 1.0 - rate * COMMON_DECAY;
-        let rows = self.common.iter_mut().zip(&mut self.gradient);
-        for ((row, gradient), (mean, square)) in rows.zip(&mut self.means) {
-            let gradient = std::mem::take(gradient);
-            for at in 0..WIDTH {
-                let slope = gradient.0[at] + FLOOR;
-                mean.0[at] += (slope - mean.0[at]) * (1.0 - MEMORY.0);
-                square.0[at] += (slope * slope - square.0[at]) * (1.0 - MEMORY.1);
-                row.0[at] = row.0[at] * kept - step * mean.0[at] / (square.0[at].sqrt() + DAMPING);
-            }
+    fn descend_head(
+        &mut self,
+        selection: &Selection,
+        pass: &Pass,
+        error: f32,
+        transposed: &[Row],
+    ) -> FeatureRow {
+        let gradient = &mut self.heads.gradient[selection.stage * head::ROWS..][..head::ROWS];
+        for (first, inputs) in [(head::DIRECT, &pass.values), (head::OUTPUT, &pass.hidden)] {
+            gradient[first].add(inputs, error * (1.0 - selection.fullness));
+            gradient[first + 1].add(inputs, error * selection.fullness);
         }
+        let hidden_slope = pass.output.where_positive(&pass.hidden);
+        gradient[head::HIDDEN_BIAS].add(&hidden_slope, error);
+        for (row, input) in gradient[head::HIDDEN..].iter_mut().zip(&pass.active.0) {
+            row.add(&hidden_slope, error * input);
+        }
+        let slope = (hidden_slope.through(transposed, Row::default())).where_positive(&pass.values);
+        let mut value_slope = gated(slope, &pass.gates);
+        value_slope.add(&pass.direct, 1.0);
+        let gate_slope = slope.with(&pass.values, |slope, value| slope * value);
+        Row::joined(&value_slope, &gate_slope)
     }
 }
 
-#[inline(always)]
-fn rare_rows(view: &View) -> [usize; WINDOWS + 1] {
-    let mut rows = [MATERIAL + usize::from(view.material); WINDOWS + 1];
-    for (window, &pattern) in view.patterns.iter().enumerate() {
-        rows[window] = window * PATTERNS + pattern as usize;
-    }
-    rows
+/// What the network has worked out for one position, which its gradient needs again.
+struct Pass {
+    values: Row,
+    gates: Row,
+    /// The inputs of the hidden layer.
+    active: Row,
+    hidden: Row,
+    /// The output's weights for the values, and for the hidden layer.
+    direct: Row,
+    output: Row,
+    log_odds: f32,
 }
 
 #[inline(always)]
-fn each_common_row(view: &View, mut visit: impl FnMut(usize)) {
-    for (window, &pattern) in view.patterns.iter().enumerate() {
-        let [first, second] = common::halves(window, pattern as usize);
-        visit(first);
-        visit(second);
-    }
-    for &king in view.kings() {
-        visit(common::KINGS + usize::from(king));
+fn gated(row: Row, gates: &Row) -> Row {
+    row.with(gates, |own, gate| own * (1.0 + gate))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::eval::Network;
+    use crate::game::Game;
+
+    /// Random games pass through every stage, and every row is noise, so a feature that the two number differently would show.
+    #[test]
+    fn the_engine_evaluates_what_training_learns() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        for name in ["english", "international", "turkish"] {
+            let variant = Variant::named(name).unwrap();
+            let mut model = Model::random(variant, &mut random);
+            let mut noise = |size: f32| random.random_range(-size..size);
+            for row in model.common.rows.iter_mut().chain(&mut model.rare) {
+                row.0.fill_with(|| noise(0.1));
+            }
+            for row in &mut model.heads.rows {
+                row.0.fill_with(|| noise(0.25));
+            }
+            let weights = Weights::read(&model.weights(1000).write()).unwrap();
+            let (network, model) = (
+                Network::new(&weights),
+                Model::from_weights(variant, &weights),
+            );
+            let (mut selection, mut stages) = (Selection::default(), [false; STAGES]);
+            for _ in 0..30 {
+                let mut game = Game::start(variant);
+                while game.outcome().is_none() && game.moves().len() < 300 {
+                    selection.fill(Portable, &model.features, variant, game.position());
+                    stages[selection.stage] = true;
+                    let learned = model.forward(&selection).log_odds;
+                    let played = network.evaluate(Portable, variant, game.position());
+                    assert!((played as f32 / 1000.0 - learned).abs() < 0.05, "{name}");
+                    game.play(*game.legal_moves().choose(&mut random).unwrap());
+                }
+            }
+            assert_eq!(stages, [true; STAGES], "{name}");
+        }
     }
 }

@@ -6,13 +6,9 @@ use super::data::Games;
 use super::episode::{Episode, Step};
 use crate::engine::{Evaluation, is_decided};
 use crate::eval::HandWritten;
-use crate::eval::features::{Features, WINDOWS, sides};
 use crate::game::Position;
-use crate::rules::{Bits, Variant};
-use crate::sys::cpu::Portable;
+use crate::rules::Variant;
 
-/// Positions with more kings on one side are too rare to be worth a larger sample type.
-const MOST_KINGS: usize = 7;
 /// How many games of a file are used to fit the mapping from its scores to results.
 const CALIBRATION_GAMES: usize = 3000;
 /// See [`Target::margin`].
@@ -45,52 +41,20 @@ impl Target {
     }
 }
 
-/// The active features from one side's perspective, as row numbers.
-#[derive(Clone, Copy)]
-pub struct View {
-    pub patterns: [i16; WINDOWS],
-    pub material: u16,
-    king_count: u8,
-    kings: [u8; MOST_KINGS],
-}
-
-impl View {
-    pub fn kings(&self) -> &[u8] {
-        &self.kings[..usize::from(self.king_count)]
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Sample {
-    /// Both perspectives, that of the side to move first.
-    pub views: [View; 2],
-    pub phase: u8,
+    pub position: Position,
     pub expected: f32,
     pub margin: f32,
 }
 
 impl Sample {
-    pub fn new(features: &Features, position: &Position, target: Target) -> Option<Self> {
-        let patterns = features.patterns(Portable, position);
-        let view = |side: usize| {
-            let (color, pieces) = sides(position)[side];
-            let mut kings = [0; MOST_KINGS];
-            for (index, square) in (pieces & position.kings).squares().enumerate() {
-                *kings.get_mut(index)? = features.king(color, square);
-            }
-            Some(View {
-                patterns: patterns.0.as_chunks().0[color as usize],
-                material: features.material(position)[side] as u16,
-                king_count: (pieces & position.kings).count() as u8,
-                kings,
-            })
-        };
-        Some(Self {
-            views: [view(0)?, view(1)?],
-            phase: features.phase(position) as u8,
+    pub fn new(position: &Position, target: Target) -> Self {
+        Self {
+            position: *position,
             expected: target.expected,
             margin: target.margin,
-        })
+        }
     }
 }
 

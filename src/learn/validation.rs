@@ -42,7 +42,10 @@ impl ValidationSet {
         let network = Network::new(weights);
         let (mut target_loss, mut result_loss) = (Mean::default(), Mean::default());
         for (position, target) in &self.0 {
-            let (guess, expected) = (sigmoid(log_odds(&network, position)), target.expected);
+            let (guess, expected) = (
+                sigmoid(log_odds(&network, weights, position)),
+                target.expected,
+            );
             target_loss.add(cross_entropy(guess, expected) - cross_entropy(expected, expected));
             if let Some(result) = target.result {
                 result_loss.add(cross_entropy(guess, result));
@@ -60,13 +63,16 @@ impl ValidationSet {
         let mut gain = Mean::default();
         let start = Position::start(weights.variant);
         for (index, (position, _)) in self.0.iter().enumerate() {
-            let (men, before) = (position.enemy.count(), log_odds(&network, position));
+            let (men, before) = (
+                position.enemy.count(),
+                log_odds(&network, weights, position),
+            );
             if position.kings.is_empty() && 2 * men >= start.enemy.count() && before.abs() < 0.5 {
                 let mut after = *position;
                 for square in position.enemy.squares().skip(index % men as usize).take(1) {
                     after.enemy ^= u128::of(square);
                 }
-                gain.add(log_odds(&network, &after) - before);
+                gain.add(log_odds(&network, weights, &after) - before);
             }
         }
         (100.0 / gain.get().abs()).clamp(SCALES.0, SCALES.1).round() as u16
@@ -77,7 +83,7 @@ impl ValidationSet {
         let spaced = self.0.iter().step_by(1 + self.0.len() / CURVE_POSITIONS);
         let cases = spaced.filter_map(|(position, target)| {
             Some(Case {
-                score: network.evaluate(Portable, position),
+                score: network.evaluate(Portable, weights.variant, position),
                 fullness: fullness(weights.variant, position),
                 result: target.result?,
             })
@@ -86,8 +92,8 @@ impl ValidationSet {
     }
 }
 
-fn log_odds(network: &Network, position: &Position) -> f32 {
-    network.evaluate(Portable, position) as f32 / f32::from(ValidationSet::SCALE)
+fn log_odds(network: &Network, weights: &Weights, position: &Position) -> f32 {
+    network.evaluate(Portable, weights.variant, position) as f32 / f32::from(ValidationSet::SCALE)
 }
 
 fn cross_entropy(guess: f32, truth: f32) -> f32 {

@@ -6,18 +6,17 @@
 
 use std::array::from_fn;
 
-use super::row::Row;
-use crate::eval::weights::WIDTH;
+use super::row::{FEATURE_WIDTH as WIDTH, FeatureRow, Row};
 
 /// The damping of a direction in which all gradients lie.
-const STRENGTH: f32 = 30.0;
+const STRENGTH: f32 = 60.0;
 /// The decay of earlier gradients at each update.
 const MEMORY: f32 = 0.98;
 
 pub struct Whitening {
     /// The sum of the outer products of the noted gradients.
-    spread: [Row; WIDTH],
-    matrix: [Row; WIDTH],
+    spread: [FeatureRow; WIDTH],
+    matrix: [FeatureRow; WIDTH],
 }
 
 impl Default for Whitening {
@@ -32,7 +31,7 @@ impl Default for Whitening {
 impl Whitening {
     /// Notes a gradient from both perspectives, so that whitening commutes with swapping the accumulator's halves.
     #[inline(always)]
-    pub fn note(&mut self, slope: &Row) {
+    pub fn note(&mut self, slope: &FeatureRow) {
         for slope in [slope, &slope.swapped()] {
             for (row, &factor) in self.spread.iter_mut().zip(&slope.0) {
                 row.add(slope, factor);
@@ -41,7 +40,7 @@ impl Whitening {
     }
 
     #[inline(always)]
-    pub fn apply(&self, slope: &Row) -> Row {
+    pub fn apply(&self, slope: &FeatureRow) -> FeatureRow {
         slope.through(&self.matrix, Row::default())
     }
 
@@ -68,7 +67,7 @@ impl Whitening {
     }
 }
 
-fn identity() -> [Row; WIDTH] {
+fn identity() -> [FeatureRow; WIDTH] {
     from_fn(|row| Row(from_fn(|column| f32::from(row == column))))
 }
 
@@ -82,7 +81,7 @@ mod tests {
         let mut whitening = Whitening::default();
         whitening.note(&usual);
         whitening.update();
-        let kept = |row: &Row| whitening.apply(row).dot(row) / row.dot(row);
+        let kept = |row: &FeatureRow| whitening.apply(row).dot(row) / row.dot(row);
         assert!((kept(&usual) * (1.0 + STRENGTH) - 1.0).abs() < 1e-3);
         assert!((kept(&across) - 1.0).abs() < 1e-3);
     }

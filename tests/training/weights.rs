@@ -85,12 +85,18 @@ fn every_variant_trains_and_plays_alike_on_both_processor_paths() {
 }
 
 #[test]
-fn weights_of_version_1_give_the_scores_that_they_gave() {
+fn weights_of_each_version_give_the_scores_that_they_gave() {
     // Each has one move, which leaves a quiet position.
     let desk = Desk::new();
-    for (fen, score) in [("W:W21:B3,K4", -0.95), ("B:WK31,30,32:B4", -1.01)] {
+    desk.write("2.weights", include_bytes!("../data/english-2.weights"));
+    for (file, fen, score) in [
+        ("old.weights", "W:W21:B3,K4", -0.95),
+        ("old.weights", "B:WK31,30,32:B4", -1.01),
+        ("2.weights", "W:W21:B3,K4", -1.01),
+        ("2.weights", "B:WK31,30,32:B4", -1.08),
+    ] {
         let words = format!(
-            "analyse {fen} --variant english --weights old.weights --bb-size 0 --depth 1 --json"
+            "analyse {fen} --variant english --weights {file} --bb-size 0 --depth 1 --json"
         );
         assert_eq!(desk.run(&words).json()["score"], score, "{fen}");
     }
@@ -125,7 +131,7 @@ fn the_daemon_names_bad_weights_and_searches_with_no_others() {
     flipped[whole.len() / 2] ^= 1;
     desk.write("flipped", flipped);
     desk.write("short", &whole[..whole.len() - 1]);
-    desk.write("later", "{\"damka-weights\":2}\n");
+    desk.write("later", "{\"damka-weights\":3}\n");
     let process = Process::start(&mut desk.command("--variant english"));
     let mut daemon = Daemon { process };
     let nodes = |daemon: &mut Daemon| {
@@ -139,7 +145,7 @@ fn the_daemon_names_bad_weights_and_searches_with_no_others() {
     for (file, cause) in [
         ("flipped", "damaged"),
         ("short", "cut short"),
-        ("later", "version 2"),
+        ("later", "version 3"),
         ("old.games", "not a file of weights"),
         ("missing", "os error 2"),
     ] {

@@ -223,7 +223,7 @@ impl Training<'_> {
                 format!("option.bb-size={}", given.bb_size),
             ]);
         }
-        // Networks are all equally fast, but the hand-written terms are faster.
+        // Networks differ little in speed, but the hand-written terms are much faster.
         command.arg(match old {
             "none" => "--move-time=0.003",
             _ => "--nodes=5000",
