@@ -4,8 +4,8 @@ use damka_protocol::Color;
 
 use super::data::Games;
 use super::episode::{Episode, Step};
-use crate::engine::{Evaluation, is_decided};
-use crate::eval::HandWritten;
+use crate::engine::Evaluation;
+use crate::eval::{HandWritten, LARGEST_EVALUATION, Score};
 use crate::game::Position;
 use crate::rules::Variant;
 
@@ -77,29 +77,15 @@ impl Labeller {
             let episode = games.episode(index);
             let steps: Vec<Step> = episode.steps(variant).collect();
             for step in steps.iter().rev().take_while(|step| !step.ply.strays) {
-                let score = step.ply.score.filter(|&score| !is_decided(score));
                 let result = result_for(step.position.turn, &episode);
-                pairs.extend(score.map(|score| (score as f32, result)));
-            }
-        }
-        // Bisection: the loss is convex, so its derivative says on which side the best value lies.
-        let (mut low, mut high) = (1.0_f32 / 1000.0, 1.0 / 10.0);
-        for _ in 0..12 {
-            let middle = (low * high).sqrt();
-            let slope = |&(score, result): &(f32, f32)| {
-                f64::from(score * (sigmoid(score * middle) - result))
-            };
-            if pairs.iter().map(slope).sum::<f64>() > 0.0 {
-                high = middle;
-            } else {
-                low = middle;
+                pairs.extend(step.ply.score.map(|score| (score, result)));
             }
         }
         let is_learned = games.origin.weights != Evaluation::HandWritten.to_string();
         Self {
             variant,
             guide: is_learned.then(|| HandWritten::new(variant)),
-            log_odds: low,
+            log_odds: likeliest_slope(pairs),
             lambda,
         }
     }
@@ -141,4 +127,38 @@ impl Labeller {
 
 fn result_for(color: Color, episode: &Episode) -> f32 {
     (episode.winner).map_or(0.5, |winner| f32::from(winner == color))
+}
+
+/// The log-odds for each hundredth of a man that best predict the results from the scores.
+fn likeliest_slope(mut pairs: Vec<(Score, f32)>) -> f32 {
+    // A win in the tables is on no such scale, and a few that a count then drew would flatten every label.
+    pairs.retain(|(score, _)| score.abs() < LARGEST_EVALUATION);
+    // Bisection: the loss is convex, so its derivative says on which side the best value lies.
+    let (mut low, mut high) = (1.0_f32 / 1000.0, 1.0 / 10.0);
+    for _ in 0..12 {
+        let middle = (low * high).sqrt();
+        let slope = |&(score, result): &(Score, f32)| {
+            f64::from(score as f32 * (sigmoid(score as f32 * middle) - result))
+        };
+        if pairs.iter().map(slope).sum::<f64>() > 0.0 {
+            high = middle;
+        } else {
+            low = middle;
+        }
+    }
+    low
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn table_wins_that_were_drawn_do_not_flatten_the_labels() {
+        let mut pairs: Vec<_> = (-300..300)
+            .map(|it| (it, sigmoid(it as f32 / 80.0)))
+            .collect();
+        pairs.extend([(8400, 0.5); 10]);
+        assert!((1.0 / likeliest_slope(pairs) - 80.0).abs() < 1.0);
+    }
 }
