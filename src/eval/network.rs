@@ -10,9 +10,9 @@ use std::hint::black_box;
 use super::Score;
 use super::chances::Curve;
 use super::features::{Features, KING_CASES, PATTERNS, WINDOWS, king_case, phases, sides, stage};
-use super::rows::{GATE_BITS, Row, Rows, SHORTS};
+use super::rows::{FeatureRow, GATE_BITS, Row, Rows, SHORTS};
 use super::vector::{Ints, Shorts};
-use super::weights::{COMMON_BITS, WIDTH, Weights, head, rare};
+use super::weights::{COMMON_BITS, WIDTH, Weights, head};
 use crate::rules::{Bits, Position, Variant};
 use crate::sys::cpu::Cpu;
 
@@ -70,10 +70,9 @@ impl Output {
 
 pub struct Network {
     features: Features,
-    values: Rows,
-    /// Left out if they are all zero, which saves time. So are the pairs.
-    gates: Option<Rows>,
-    has_pairs: bool,
+    rows: Rows,
+    /// Weights of version 1 have none, and save the time of fetching them.
+    has_gates: bool,
     layers: Vec<Layer>,
     /// By phase.
     outputs: Vec<[Output; KING_CASES]>,
@@ -84,14 +83,11 @@ pub struct Network {
 impl Network {
     pub fn new(weights: &Weights) -> Self {
         let board = &weights.variant.board;
-        let (values, gates) = (&weights.values, &weights.gates);
-        let is_used = |rare: &[[i8; WIDTH]]| rare.iter().any(|row| *row != [0; WIDTH]);
-        let has_gates = gates.common.iter().any(|row| *row != [0; WIDTH]) || is_used(&gates.rare);
         Self {
             features: Features::new(board),
-            values: Rows::new(values, board, COMMON_BITS),
-            gates: has_gates.then(|| Rows::new(gates, board, GATE_BITS)),
-            has_pairs: has_gates || is_used(&values.rare[rare::pairs(board)..]),
+            rows: Rows::new(weights),
+            has_gates: weights.gates.common.iter().any(|row| *row != [0; WIDTH])
+                || weights.gates.rare.iter().any(|row| *row != [0; WIDTH]),
             layers: weights.heads.as_chunks().0.iter().map(Layer::new).collect(),
             outputs: (0..phases(board))
                 .map(|phase| from_fn(|kings| Output::new(weights, phase, kings)))
@@ -123,18 +119,15 @@ impl Network {
             &patterns[sides[0].0 as usize],
             &patterns[sides[1].0 as usize],
         ];
-        let mut sum = men(cpu, &self.values, own, material[0]);
-        sum.add(cpu, &men(cpu, &self.values, enemy, material[1]).swapped());
-        let mut gates = Row::default();
-        if let Some(rows) = &self.gates {
-            gates = men(cpu, rows, own, material[0]);
-            gates.add(cpu, &men(cpu, rows, enemy, material[1]).swapped());
-        }
+        let mut sum = if self.has_gates {
+            self.men::<true>(cpu, [own, enemy], material)
+        } else {
+            self.men::<false>(cpu, [own, enemy], material)
+        };
         if position.kings.any() {
-            let [of_values, of_gates] = self.kings(cpu, variant, position);
-            sum.add(cpu, &of_values);
-            gates.add(cpu, &of_gates);
+            sum.add(cpu, &self.kings(cpu, variant, position));
         }
+        let (sum, gates) = (sum.values, sum.gates);
 
         let output = &self.outputs[features.phase(position)][king_case(position)];
         let layer = &self.layers[output.stage];
@@ -167,48 +160,57 @@ impl Network {
         (i64::from(total.sum()) * self.scale / (1 << (2 * COMMON_BITS))) as Score
     }
 
-    /// What the kings add to the values and to the gates.
+    /// The sum of the patterns and the material, in the view of the side to move and in the other.
     #[inline(always)]
-    fn kings<B: Bits>(&self, cpu: impl Cpu, variant: &Variant, position: &Position<B>) -> [Row; 2] {
-        let mut sums = [Row::default(); 2];
-        for (color, pieces) in sides(position).into_iter().rev() {
-            sums = [sums[0].swapped(), sums[1].swapped()];
+    fn men<const HAS_GATES: bool>(
+        &self,
+        cpu: impl Cpu,
+        patterns: [&[i16; WINDOWS]; 2],
+        material: [usize; 2],
+    ) -> FeatureRow {
+        let tables = self.rows.patterns.as_chunks::<PATTERNS>().0;
+        let mut sums = [FeatureRow::default(); 2];
+        for (view, sum) in sums.iter_mut().enumerate() {
+            *sum = self.rows.material[material[view]];
+            for (table, &pattern) in tables.iter().zip(patterns[view]) {
+                sum.add(cpu, &table[usize::from(pattern as u16)]);
+            }
+        }
+        let [mut sum, other] = sums;
+        sum.add(cpu, &other.swapped());
+        if !HAS_GATES {
+            // This lets the compiler drop their loads.
+            sum.gates = Row::default();
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn kings<B: Bits>(
+        &self,
+        cpu: impl Cpu,
+        variant: &Variant,
+        position: &Position<B>,
+    ) -> FeatureRow {
+        let (rows, mut sum) = (&self.rows, FeatureRow::default());
+        for (color, _) in sides(position).into_iter().rev() {
+            sum = sum.swapped();
             self.features.each_king(
                 variant,
                 position,
                 color,
                 #[inline(always)]
-                |row| {
-                    sums[0].add(cpu, &self.values.kings[row]);
-                    if let Some(gates) = &self.gates {
-                        sums[1].add(cpu, &gates.kings[row]);
-                    }
-                },
+                |row| sum.add(cpu, &rows.kings[row]),
             );
-            if self.has_pairs && (pieces & position.kings).any() {
+            if !rows.pairs.is_empty() {
                 self.features.each_pair(
                     position,
                     color,
                     #[inline(always)]
-                    |row| {
-                        sums[0].add(cpu, &self.values.pairs[row]);
-                        if let Some(gates) = &self.gates {
-                            sums[1].add(cpu, &gates.pairs[row]);
-                        }
-                    },
+                    |row| sum.add(cpu, &rows.pairs[row]),
                 );
             }
         }
-        sums
+        sum
     }
-}
-
-/// The sum of one view's patterns and material.
-#[inline(always)]
-fn men(cpu: impl Cpu, rows: &Rows, patterns: &[i16; WINDOWS], material: usize) -> Row {
-    let mut sum = rows.material[material];
-    for (table, &pattern) in rows.patterns.as_chunks::<PATTERNS>().0.iter().zip(patterns) {
-        sum.add(cpu, &table[usize::from(pattern as u16)]);
-    }
-    sum
 }

@@ -6,8 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::features::{PATTERNS, WINDOWS};
 use super::vector::Shorts;
-use super::weights::{COMMON_BITS, Plane, RARE_BITS, WIDTH, common, rare};
-use crate::rules::Board;
+use super::weights::{COMMON_BITS, RARE_BITS, WIDTH, Weights, common, rare};
 use crate::sys::cpu::{Cpu, Portable};
 use crate::sys::memory::Pages;
 
@@ -36,44 +35,77 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn swapped(&self) -> Self {
+    fn swapped(&self) -> Self {
         Self([self.0[1], self.0[0]])
+    }
+}
+
+/// What one feature adds to the sums. A processor fetches the two cache lines together.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(128))]
+pub struct FeatureRow {
+    pub values: Row,
+    pub gates: Row,
+}
+
+impl FeatureRow {
+    /// `bits` are those of a stored weight of 1.
+    fn new<T: Copy + Into<i16>>((values, gates): (&[T; WIDTH], &[T; WIDTH]), bits: u32) -> Self {
+        Self {
+            values: Row::new(|at| values[at].into() << (COMMON_BITS - bits)),
+            gates: Row::new(|at| gates[at].into() << (GATE_BITS - bits)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, cpu: impl Cpu, other: &Self) {
+        self.values.add(cpu, &other.values);
+        self.gates.add(cpu, &other.gates);
+    }
+
+    /// As the other side sees it.
+    #[inline(always)]
+    pub fn swapped(&self) -> Self {
+        Self {
+            values: self.values.swapped(),
+            gates: self.gates.swapped(),
+        }
     }
 }
 
 pub struct Rows {
     /// With the halves folded in.
-    pub patterns: Pages<[Row; WINDOWS * PATTERNS]>,
-    pub material: Vec<Row>,
-    pub kings: Vec<Row>,
-    pub pairs: Vec<Row>,
+    pub patterns: Pages<[FeatureRow; WINDOWS * PATTERNS]>,
+    pub material: Vec<FeatureRow>,
+    pub kings: Vec<FeatureRow>,
+    /// Empty if they are all zero.
+    pub pairs: Vec<FeatureRow>,
 }
 
 impl Rows {
-    /// A weight of 1 becomes 2 to the power of `bits`.
-    pub fn new(plane: &Plane, board: &Board, bits: u32) -> Self {
-        let of_rare = |row: &[i8; WIDTH]| Row::new(|at| i16::from(row[at]) << (bits - RARE_BITS));
-        let of_common = |row: &[i16; WIDTH]| Row::new(|at| row[at] << (bits - COMMON_BITS));
-        let halves: Vec<Row> = plane.common[..common::KINGS]
-            .iter()
-            .map(of_common)
+    pub fn new(weights: &Weights) -> Self {
+        let (values, gates) = (&weights.values, &weights.gates);
+        let mut halves: Vec<_> = (values.common.iter().zip(&gates.common))
+            .map(|rows| FeatureRow::new(rows, COMMON_BITS))
             .collect();
-        let mut patterns = Pages::<[Row; WINDOWS * PATTERNS]>::default();
-        for (index, (pattern, rest)) in patterns.iter_mut().zip(&plane.rare).enumerate() {
-            *pattern = of_rare(rest);
+        let kings = halves.split_off(common::KINGS);
+        let rare_row =
+            |index: usize| FeatureRow::new((&values.rare[index], &gates.rare[index]), RARE_BITS);
+        let mut patterns = Pages::<[FeatureRow; WINDOWS * PATTERNS]>::default();
+        for (index, pattern) in patterns.iter_mut().enumerate() {
+            *pattern = rare_row(index);
             for half in common::halves(index / PATTERNS, index % PATTERNS) {
                 pattern.add(Portable, &halves[half]);
             }
         }
-        let (material, pairs) = (rare::MATERIAL, rare::pairs(board));
+        let pairs = rare::pairs(&weights.variant.board)..values.rare.len();
+        let is_used = |index: usize| [values.rare[index], gates.rare[index]] != [[0; WIDTH]; 2];
+        let has_pairs = pairs.clone().any(is_used);
         Self {
             patterns,
-            material: plane.rare[material..pairs].iter().map(of_rare).collect(),
-            kings: plane.common[common::KINGS..]
-                .iter()
-                .map(of_common)
-                .collect(),
-            pairs: plane.rare[pairs..].iter().map(of_rare).collect(),
+            material: (rare::MATERIAL..pairs.start).map(rare_row).collect(),
+            kings,
+            pairs: pairs.filter(|_| has_pairs).map(rare_row).collect(),
         }
     }
 }
