@@ -239,6 +239,7 @@ fn a_variable_that_cannot_be_honoured_is_named() {
         ("DAMKA_PACE", "hub"),
         ("RAYON_NUM_THREADS", "tables build --pieces 2 --estimate"),
         ("DAMKA_CPU", "perft 1"),
+        ("DAMKA_TURNS", "analyse --depth 1"),
     ] {
         let mut process = damka(&command.split(' ').collect::<Vec<_>>());
         let message = Process::start(process.env(name, "nonsense"))

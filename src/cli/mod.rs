@@ -182,6 +182,7 @@ fn perform(arguments: Arguments) -> anyhow::Result<()> {
     }
     logging::start(arguments.log_file.as_deref())?;
     crate::sys::cpu::uses_modern().map_err(anyhow::Error::msg)?;
+    crate::search::threads_take_turns().map_err(anyhow::Error::msg)?;
     let variant = arguments.variant.unwrap_or(Variant::international());
     match arguments
         .command

@@ -6,6 +6,7 @@ use super::node::Window;
 use super::play_on::sound_score;
 use super::score::{INFINITE, distance, is_beyond_evaluation};
 use super::tablebase::{Ranking, TablebaseAccess};
+use super::team::Iteration;
 use super::tunables;
 use super::worker::{Node, Worker};
 use super::{Line, Purpose, Report, Request};
@@ -30,6 +31,10 @@ pub(super) struct Root<'a, B> {
     depth: u32,
     /// If tablebases hold the root. `moves` then keeps its order, except among equals.
     ranking: Option<Ranking<'a>>,
+}
+
+fn last_depth(request: &Request) -> u32 {
+    (request.limits.depth.unwrap_or(GREATEST_DEPTH)).clamp(1, GREATEST_DEPTH)
 }
 
 impl<'a, R: Rules> Worker<'a, R> {
@@ -66,11 +71,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         report: &mut dyn FnMut(&Report),
     ) -> Report {
         let saves_time = request.purpose != Purpose::Analyse && request.limits.is_timed();
-        let mut last_depth = request
-            .limits
-            .depth
-            .unwrap_or(GREATEST_DEPTH)
-            .clamp(1, GREATEST_DEPTH);
+        let mut last_depth = last_depth(request);
         let is_settled = root.ranking.as_ref().is_some_and(Ranking::is_settled);
         if saves_time && (root.moves.len() == 1 || is_settled) {
             last_depth = last_depth.min(FORCED_MOVE_DEPTH);
@@ -79,6 +80,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         loop {
             let (earlier_best, earlier_score) = (root.moves[0], root.lines[0].score);
             self.iterate(root, root.depth + 1, request.lines);
+            self.catch_up(root, request);
             let state = self.report(root);
             report(&state);
 
@@ -100,13 +102,38 @@ impl<'a, R: Rules> Worker<'a, R> {
         }
     }
 
-    /// A helper only fills the transposition table. Each skips some depths, so that the threads differ.
-    pub(super) fn help(&mut self, root: &mut Root<R::Bits>, number: usize) {
-        let mut depth = 1;
-        while !self.stopped && depth <= GREATEST_DEPTH {
-            self.iterate(root, depth, 1);
-            depth += 1 + u32::from((depth as usize + number).is_multiple_of(3));
+    /// So that the threads differ, each helper skips some depths, and comes to the root's later moves in its own order.
+    pub(super) fn help(&mut self, root: &mut Root<R::Bits>, request: &Request, number: usize) {
+        self.iterate(root, 1, 1);
+        if root.ranking.is_none() {
+            let later = &mut root.moves[1..];
+            later.rotate_left(later.len() * (number + 1) / (self.team.helpers + 1));
         }
+        while !self.stopped && root.depth < last_depth(request) {
+            let skipped = u32::from((root.depth as usize + number).is_multiple_of(3));
+            let depth = (root.depth + 1 + skipped).min(last_depth(request));
+            self.iterate(root, depth, 1);
+            self.catch_up(root, request);
+        }
+    }
+
+    /// Goes on from the deepest iteration that any thread has finished. Several lines, or moves that the
+    /// tablebases have ranked, hold more than one result could replace.
+    fn catch_up(&self, root: &mut Root<R::Bits>, request: &Request) {
+        if self.team.helpers == 0 || request.lines > 1 || root.ranking.is_some() {
+            return;
+        }
+        let Some(deeper) = self.team.exchange(Iteration {
+            depth: root.depth,
+            line: root.lines[0].clone(),
+            score_playing_on: root.scores_playing_on[0],
+        }) else {
+            return;
+        };
+        let best = deeper.line.moves[0].resized();
+        root.moves.sort_by_key(|&candidate| candidate != best);
+        root.depth = deeper.depth;
+        (root.lines, root.scores_playing_on) = (vec![deeper.line], vec![deeper.score_playing_on]);
     }
 
     fn report(&self, root: &Root<R::Bits>) -> Report {

@@ -16,13 +16,14 @@ mod request;
 mod score;
 mod shots;
 mod tablebase;
+mod team;
 mod thread_data;
 mod timer;
 mod transposition;
 mod tunables;
+mod turns;
 mod worker;
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 pub use control::Control;
@@ -35,26 +36,21 @@ pub use tablebase::TablebaseAccess;
 pub use thread_data::ThreadData;
 pub use transposition::TranspositionTable;
 pub use tunables::TUNABLES;
+#[cfg(feature = "cli")]
+pub use turns::threads_take_turns;
 
 use crate::eval::{Evaluation, Evaluator};
 use crate::rules::Rules;
+use team::{StopHelpers, Team};
 use timer::Timer;
-use worker::{SharedState, Worker};
+use turns::Turn;
+use worker::Worker;
 
 /// Answers with what was found by other means as a search would, held back for as long as the client expects.
 pub fn answer_with(last: Report, request: &Request, report: &mut dyn FnMut(&Report)) -> Report {
     report(&last);
     Timer::start(request).wait_until_due();
     last
-}
-
-/// Stops the helper threads when it is dropped, so that a panic in the caller's callback does not wait for them for ever.
-struct StopHelpers<'a>(&'a SharedState);
-
-impl Drop for StopHelpers<'_> {
-    fn drop(&mut self) {
-        self.0.finished.store(true, Relaxed);
-    }
 }
 
 /// Searches with one thread for each `ThreadData`. Returns the last report, or nothing if there is no move.
@@ -72,45 +68,38 @@ pub fn search<R: Rules>(
     let (data, helpers) = thread_data
         .split_first_mut()
         .filter(|_| !legal.is_empty())?;
-    let (table, evaluator, shared_state) = (
+    let (table, evaluator, team) = (
         table.begin_search(),
         Evaluator::new(rules.variant(), evaluation),
-        SharedState::default(),
+        Team::with_helpers(helpers.len()),
     );
-    let (legal, evaluator, shared_state) = (&legal, &evaluator, &shared_state);
+    let (legal, evaluator, team) = (&legal, &evaluator, &team);
+    let worker =
+        move |data, timer| Worker::new(rules, request.game, table, evaluator, data, team, timer);
 
-    let mut leader = Worker::new(
-        rules,
-        request.game,
-        table,
-        evaluator,
-        data,
-        shared_state,
-        Some(timer),
-    );
-    let mut root = leader.prepare(request, legal, tablebase_access);
-    let last = thread::scope(|scope| {
-        let _stop_helpers = StopHelpers(shared_state);
+    let (last, timer) = thread::scope(|scope| {
+        let mut turns = Turn::ring(1 + helpers.len()).into_iter();
+        let mut leader = worker(data, Some(timer));
+        leader.turn = turns.next();
+        let mut root = leader.prepare(request, legal, tablebase_access);
+        let _stop_helpers = StopHelpers(team);
         for (number, data) in helpers.iter_mut().enumerate() {
+            let turn = turns.next();
             let help = move || {
-                let mut helper = Worker::new(
-                    rules,
-                    request.game,
-                    table,
-                    evaluator,
-                    data,
-                    shared_state,
-                    None,
-                );
+                let mut helper = worker(data, None);
+                helper.turn = turn.and_then(Turn::wait);
                 let mut root = helper.prepare(request, legal, tablebase_access);
-                helper.help(&mut root, number);
+                helper.help(&mut root, request, number);
+                if let Some(turn) = helper.turn {
+                    turn.keep_passing();
+                }
             };
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
                 log::warn!("searching with fewer threads: {error}");
             }
         }
-        leader.lead(&mut root, request, report)
+        (leader.lead(&mut root, request, report), leader.timer)
     });
-    leader.timer?.wait_until_due();
+    timer?.wait_until_due();
     Some(last)
 }

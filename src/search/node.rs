@@ -100,7 +100,7 @@ impl<R: Rules> Worker<'_, R> {
         };
         let key = position_key ^ u64::from(plies_in_key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let draws_met_before = self.draws_by_rule_met;
-        let is_shared = depth >= tunables::shared_depth();
+        let is_shared = depth >= self.shared_depth;
         self.local_table.prefetch(key);
         self.evaluation_cache.prefetch(position_key);
         if is_shared {

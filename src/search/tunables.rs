@@ -44,7 +44,7 @@ tunables! {
     aspiration_margin = 10 in 4..=24;
     /// How far beyond the iteration's depth a threat still keeps the search going.
     threat_plies = 4 in 0..=12;
-    /// From this depth on, a node uses the shared transposition table.
+    /// From this depth on, a search on one thread uses the shared transposition table.
     shared_depth = 4 in 1..=6;
 
     reverse_futility_depth = 4 in 1..=8;

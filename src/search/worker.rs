@@ -1,6 +1,6 @@
 //! One thread's state, and the bookkeeping that every node needs.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::history::History;
@@ -8,9 +8,12 @@ use super::play_on::DrawsByRule;
 use super::score::win_at;
 use super::shots::RootShots;
 use super::tablebase::TablebaseAccess;
+use super::team::Team;
 use super::thread_data::{EvaluationCache, ThreadData};
 use super::timer::Timer;
 use super::transposition::{LocalTable, SharedTable};
+use super::tunables;
+use super::turns::Turn;
 use crate::eval::{Evaluator, Score};
 use crate::game::Game;
 use crate::rules::{Bits, DrawCounts, Goal, Move, MoveStack, Position, Rules, Variant};
@@ -24,14 +27,6 @@ const POLL_INTERVALS: (u64, u64) = (8, 1024);
 const GRACE_NODES: u64 = 1024;
 /// It takes this long only if it waits for the disk.
 const GRACE_TIME: Duration = Duration::from_millis(20);
-
-/// What the threads of one search have in common.
-#[derive(Default)]
-pub(super) struct SharedState {
-    pub finished: AtomicBool,
-    /// Those of all threads but the main one.
-    pub helper_nodes: AtomicU64,
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<B> {
@@ -80,7 +75,12 @@ pub(super) struct Worker<'a, R: Rules> {
     next_poll: u64,
     /// Once set, every score is meaningless and the search unwinds.
     pub stopped: bool,
-    shared_state: &'a SharedState,
+    pub team: &'a Team,
+    /// From this depth on, a node uses the shared transposition table.
+    pub shared_depth: i32,
+    /// Those of a helper's nodes that the team knows of.
+    counted_nodes: u64,
+    pub turn: Option<Turn>,
     /// Only the main thread has one.
     pub timer: Option<Timer<'a>>,
 }
@@ -92,7 +92,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         table: SharedTable<'a>,
         evaluator: &'a Evaluator<'a, R::Bits>,
         data: &'a mut ThreadData,
-        shared_state: &'a SharedState,
+        team: &'a Team,
         timer: Option<Timer<'a>>,
     ) -> Self {
         let mut keys = drawing_keys(rules, game);
@@ -119,7 +119,15 @@ impl<'a, R: Rules> Worker<'a, R> {
             nodes: 0,
             next_poll: GRACE_NODES,
             stopped: false,
-            shared_state,
+            team,
+            // Threads that keep shallow results to themselves repeat each other's work.
+            shared_depth: if team.helpers > 0 {
+                1
+            } else {
+                tunables::shared_depth()
+            },
+            counted_nodes: 0,
+            turn: None,
             timer,
         }
     }
@@ -176,18 +184,22 @@ impl<'a, R: Rules> Worker<'a, R> {
     #[cold]
     #[inline(never)]
     pub fn poll(&mut self) {
-        let Some(timer) = &self.timer else {
-            self.shared_state
-                .helper_nodes
-                .fetch_add(POLL_INTERVALS.1, Relaxed);
-            self.stopped = self.shared_state.finished.load(Relaxed);
-            self.next_poll += POLL_INTERVALS.1;
-            return;
+        if self.timer.is_none() {
+            let added = self.nodes - std::mem::replace(&mut self.counted_nodes, self.nodes);
+            self.team.helper_nodes.fetch_add(added, Relaxed);
+        }
+        self.turn = (self.turn.take()).and_then(|turn| turn.pass_if_over(self.nodes));
+        let interval = if let Some(timer) = &self.timer {
+            let nodes = self.total_nodes();
+            self.stopped |= timer.must_stop(nodes);
+            let interval = (self.nodes / 32).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1);
+            timer.nodes_left(nodes).min(interval)
+        } else {
+            self.stopped = self.team.finished.load(Relaxed);
+            POLL_INTERVALS.1
         };
-        let nodes = self.total_nodes();
-        self.stopped |= timer.must_stop(nodes);
-        let interval = (self.nodes / 32).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1);
-        self.next_poll = self.nodes + timer.nodes_left(nodes).min(interval);
+        let end_of_turn = self.turn.as_ref().map_or(u64::MAX, |turn| turn.last_node);
+        self.next_poll = end_of_turn.min(self.nodes + interval);
     }
 
     /// For after work on the tablebases, which may have waited for the disk and taken as long as many thousand nodes.
@@ -197,13 +209,13 @@ impl<'a, R: Rules> Worker<'a, R> {
             Some(timer) => {
                 timer.must_stop(0) && (self.root_depth > 1 || timer.elapsed() > GRACE_TIME)
             }
-            None => self.shared_state.finished.load(Relaxed),
+            None => self.team.finished.load(Relaxed),
         };
     }
 
     /// The nodes of all threads, as the main one knows them.
     pub fn total_nodes(&self) -> u64 {
-        self.nodes + self.shared_state.helper_nodes.load(Relaxed)
+        self.nodes + self.team.helper_nodes.load(Relaxed)
     }
 
     /// For a node that cannot be a repetition itself, but that a later one may repeat.

@@ -58,6 +58,16 @@ pub fn random_seed() -> u64 {
     std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
 }
 
+/// Whether an environment variable turns something on.
+pub fn switch(name: &str) -> Result<bool, String> {
+    let value = std::env::var_os(name).unwrap_or_default();
+    match value.to_string_lossy().trim().to_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => Ok(true),
+        "" | "0" | "false" | "no" | "off" => Ok(false),
+        _ => Err(format!("{name} must be 1 or 0, not '{}'", value.display())),
+    }
+}
+
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

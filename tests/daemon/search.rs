@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::WOLDOUBY;
 use crate::support::daemon::{Daemon, Search};
+use crate::support::process::{Process, damka};
 use crate::support::sorted;
 
 /// White wins in five plies, with 6-1.
@@ -195,6 +196,25 @@ fn several_threads_find_the_win_and_obey_limits() {
         }
     }
     assert!(daemon.quit().is_empty());
+}
+
+#[test]
+fn threads_that_take_turns_repeat_their_search_and_share_the_work() {
+    let search = |threads, level| {
+        let process = Process::start(damka(&[]).env("DAMKA_TURNS", "1"));
+        let mut daemon = Daemon { process };
+        daemon.set("threads", threads);
+        let search = daemon.analyse(level);
+        (
+            search.info().number("depth"),
+            search.info().number("nodes"),
+            search.score(),
+        )
+    };
+    let team = search("8", "depth=13");
+    assert_eq!(team, search("8", "depth=13"));
+    assert_eq!(team.0, 13.0);
+    assert!(team.1 / 8.0 < 0.75 * search("1", "depth=13").1);
 }
 
 #[test]

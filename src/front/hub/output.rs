@@ -1,13 +1,12 @@
 //! The lines that go to the client.
 
-use std::env;
 use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use damka_protocol::Reply;
 
-use crate::sys::has_unread_output;
+use crate::sys::{self, has_unread_output};
 
 /// Whether to wait for each line to be read. py-draughts polls the pipe but reads through a buffer, so it never sees
 /// the second of two lines that arrive together. Waiting would slow every other client, so it is off by default.
@@ -15,15 +14,7 @@ static PACED: LazyLock<bool> =
     LazyLock::new(|| wants_pacing() == Ok(true) && !io::stdout().is_terminal());
 
 pub fn wants_pacing() -> Result<bool, String> {
-    let value = env::var_os("DAMKA_PACE").unwrap_or_default();
-    match value.to_string_lossy().trim().to_lowercase().as_str() {
-        "1" | "true" | "yes" | "on" => Ok(true),
-        "" | "0" | "false" | "no" | "off" => Ok(false),
-        _ => Err(format!(
-            "DAMKA_PACE must be 1 or 0, not '{}'",
-            value.display()
-        )),
-    }
+    sys::switch("DAMKA_PACE")
 }
 
 /// Writes one whole line. Without a client to read it there is nothing left to do, so the process ends.
