@@ -75,6 +75,33 @@ fn unbalanced_openings_have_equal_material_and_a_side_ahead() {
     assert!((0.35..0.8).contains(&mean_advantage("unbalanced")));
 }
 
+#[test]
+fn few_unbalanced_openings_on_small_boards_are_simply_lost() {
+    for variant in ["english", "russian", "spanish", "thai"] {
+        let lines = openings(&format!(
+            "--variant {variant} --openings unbalanced --count 30 --json"
+        ));
+        let fen = |line: &String| serde_json::from_str::<Value>(line).unwrap()["fen"].to_string();
+        let fens: Vec<_> = lines.iter().map(fen).collect();
+        let command = [
+            "analyse",
+            "-",
+            "--nodes=10000",
+            "--json",
+            "--variant",
+            variant,
+        ];
+        let reports = pipe(fens.join("\n").replace('"', ""), &command).json_lines();
+        let lead = |report: &Value| {
+            let chance = |result: &str| report["chances"][result].as_f64().unwrap();
+            (chance("win") - chance("loss")).abs()
+        };
+        let mut leads: Vec<_> = reports.iter().map(lead).collect();
+        leads.sort_by(f64::total_cmp);
+        assert!(leads[15] > 0.15 && leads[26] < 0.8, "{variant} {leads:?}");
+    }
+}
+
 /// The count is that of nccheckers.org, "Eleven Man Ballot Deck & System".
 #[test]
 fn the_eleven_man_ballots_are_the_2500_of_their_rule() {
@@ -265,11 +292,11 @@ fn a_seed_deals_what_it_always_has() {
         ),
         (
             "--variant english --openings unbalanced",
-            "10-15 23-19 9-14 19x10 6x15 27-23",
+            "9-13 22-17 13x22 25x18 12-16 24-20 11-15 18x11 8x15 20x11 7x16 29-25 6-9",
         ),
         (
             "--variant russian --openings unbalanced",
-            "a3-b4 d6-c5 b4:d6 c7:e5 g3-h4 e5-f4 e3:g5 h6:f4 c3-d4 f6-g5 h4:f6 g7:c3 d2:b4 f4-e3 f2:d4 b6-c5 b4:d6 e7:e3 b2-a3 h8-g7 c1-b2 a7-b6 h2-g3 b6-c5 g1-h2 g7-f6 g3-h4",
+            "g3-h4 h6-g5 c3-d4 b6-c5 d4:b6 c7:a5 e3-f4 g5:e3 f2:d4 f6-g5 h4:f6 g7:c3 d2:b4 a5:c3 b2:d4 a7-b6 h2-g3 b6-c5 d4:b6 b8-a7 g1-h2 a7:c5 e1-d2 h8-g7",
         ),
     ] {
         assert_eq!(openings(&format!("{options} --count 20"))[20], twentieth);

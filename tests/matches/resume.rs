@@ -179,6 +179,30 @@ fn a_running_match_keeps_its_folder_and_says_how_to_resume() {
 }
 
 #[test]
+fn a_match_keeps_the_unbalanced_openings_that_0_1_0_dealt() {
+    let arena = Arena::new();
+    let first = "11-16 21-17 10-15 17-14 9x18 23x14 15-19 24x15 7-10 14x7 3x19 22-17";
+    fs::write(arena.path("list"), first).unwrap();
+    let options = "--variant english --openings unbalanced --depth 1 --max-moves 1 --out out";
+    arena.result(
+        &[DAMKA; 2],
+        &format!("{options} --games 1 --prepared-openings list"),
+    );
+    arena.result(&[DAMKA; 2], &format!("{options} --games 6"));
+    let journal = arena.read(JOURNAL);
+    for opening in [
+        "11-16 21-17 10-15 17-14",
+        "9-13 22-17 13x22",
+        "9-14 24-20 11-16",
+    ] {
+        assert_eq!(
+            journal.matches(&format!(r#""opening":"{opening}"#)).count(),
+            2
+        );
+    }
+}
+
+#[test]
 fn a_journal_of_version_1_is_read_and_damage_is_named() {
     let (arena, sample) = (Arena::new(), include_str!("../data/journal-1.jsonl"));
     fs::create_dir(arena.path("out")).unwrap();

@@ -13,6 +13,8 @@ use crate::rules::{Goal, Variant};
 
 /// Deep enough to see the common shots, at about a millisecond for each candidate.
 const JUDGING_DEPTH: u32 = 4;
+/// A network's scores are worth following further.
+const LEARNED_JUDGING_DEPTH: u32 = 5;
 /// For the many moves on the way to an unbalanced opening.
 const STEERING_DEPTH: u32 = 2;
 /// After so many attempts in a row have failed, the short openings are taken to be used up.
@@ -44,8 +46,11 @@ impl Balance {
 pub struct Generator {
     variant: &'static Variant,
     balance: Balance,
+    /// The advantage wanted, in men.
+    advantage: RangeInclusive<f64>,
     random: Xoshiro256PlusPlus,
     judge: Judge,
+    judging_depth: u32,
     /// The keys of the positions dealt or rejected.
     seen: HashSet<u64>,
     /// How many random moves an opening starts with.
@@ -57,15 +62,31 @@ impl Generator {
         Self {
             variant,
             balance,
+            advantage: balance.advantage(variant),
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            judge: Judge::new(variant),
+            judge: Judge::hand_written(variant),
+            judging_depth: JUDGING_DEPTH,
             seen: HashSet::new(),
             plies: usize::from(variant.board.size) / 2,
         }
     }
 
+    /// Unbalanced openings in which the better side scores about two thirds, if the variant has a [learned judge](Judge::learned).
+    pub fn with_learned_judge(variant: &'static Variant, seed: u64) -> Option<Self> {
+        let judge = Judge::learned(variant)?;
+        // 0.12 to 0.2 with twelve men a side. With fewer, as in Thai draughts, less decides the game.
+        let men = f64::from(Game::start(variant).position().own.count_ones());
+        Some(Self {
+            advantage: men / 100.0..=men / 60.0,
+            judge,
+            judging_depth: LEARNED_JUDGING_DEPTH,
+            // Another seed, so that the first opening of a match tells which judge it began with.
+            ..Self::new(variant, Balance::Unbalanced, !seed)
+        })
+    }
+
     pub fn next_opening(&mut self) -> Game {
-        let mut wanted = self.balance.advantage(self.variant);
+        let mut wanted = self.advantage.clone();
         loop {
             for _ in 0..PATIENCE {
                 // Either side may be the one to move.
@@ -136,7 +157,7 @@ impl Generator {
         position.own.count_ones() == position.enemy.count_ones()
             && !game.legal_moves()[0].is_capture()
             && self.seen.insert(position.key(self.variant))
-            && (self.judge.assess(game, JUDGING_DEPTH, *wanted.end()))
+            && (self.judge.assess(game, self.judging_depth, *wanted.end()))
                 .is_some_and(|(_, score)| wanted.contains(&score.abs()))
     }
 }

@@ -21,6 +21,8 @@ pub struct Openings {
     source: Source,
     /// Looked at, but not dealt yet.
     ahead: VecDeque<Game>,
+    /// What 0.1.0 dealt under this name and seed, if that differs.
+    original: Option<Box<Self>>,
 }
 
 enum Source {
@@ -33,6 +35,7 @@ impl Openings {
         Self {
             source,
             ahead: VecDeque::new(),
+            original: None,
         }
     }
 
@@ -43,7 +46,26 @@ impl Openings {
 
     /// Distinct positions with equal material in which one side stands clearly better.
     pub fn unbalanced(variant: &'static Variant, seed: u64) -> Self {
-        Self::endless(variant, Balance::Unbalanced, seed)
+        let original = Self::endless(variant, Balance::Unbalanced, seed);
+        match Generator::with_learned_judge(variant, seed) {
+            Some(generator) => Self {
+                original: Some(Box::new(original)),
+                ..Self::new(Source::Generated(Box::new(generator)))
+            },
+            None => original,
+        }
+    }
+
+    /// For a match that goes on, with a test for the opening of one of its rounds. A match of 0.1.0 keeps the openings that it began with.
+    pub fn go_on_with(&mut self, round: usize, was_played: impl Fn(&Game) -> bool) -> bool {
+        let original = self.original.take();
+        if was_played(self.peek(round)) {
+            return true;
+        }
+        original.is_some_and(|original| {
+            *self = *original;
+            was_played(self.peek(round))
+        })
     }
 
     fn endless(variant: &'static Variant, balance: Balance, seed: u64) -> Self {

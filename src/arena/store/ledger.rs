@@ -57,7 +57,7 @@ impl Ledger {
                 let game = played.number + 1;
                 // The setup names the set of openings, but `--prepared-openings` or another release may deal others.
                 let round = earlier.seating(played.number).round;
-                if !played.began_with(openings.peek(round as usize)) {
+                if !openings.go_on_with(round as usize, |opening| played.began_with(opening)) {
                     return Err(FolderError::Openings(path.to_owned(), game));
                 }
                 if let Some(places) = &places {
