@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Makes a package in target/package, and prints its path last.
-# Usage: package.sh [--profiled]       the release archive for this system; --profiled takes the build of build_profiled.sh
-#        package.sh --wheel [--dev]    the Python wheel for this system
-#        package.sh --wasm [--dev]     the npm package, which needs Node.js and Rust's target wasm32-unknown-unknown
+# Usage: package.sh [--profiled]                  the release archive for this system
+#        package.sh --wheel [--profiled|--dev]    the Python wheel for this system
+#        package.sh --wasm [--dev]                the npm package, which needs Node.js and Rust's target wasm32-unknown-unknown
+# --profiled gives a faster engine, and needs what build_profiled.sh does.
 # --dev builds sooner, for tests, and gives a slower engine.
 # On Windows it needs Git's bash. The archive also needs 7-Zip, and the wheel the tools in scripts/package/requirements.txt.
 set -euo pipefail
@@ -10,9 +11,8 @@ set -euo pipefail
 . "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
 
 CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.."
-host=$(rustc --print host-tuple)
-exe=
-[[ $host != *windows* ]] || exe=.exe
+# shellcheck source=scripts/package/profile.sh
+. scripts/package/profile.sh
 
 # The licences of the libraries in a build ask to go with it. The arguments after the folder choose the build.
 add_licences() {
@@ -54,11 +54,12 @@ make_archive() {
     fi
 }
 
+# The arguments choose the build.
 make_wheel() {
-    local profile=$1 folder=target/package/wheel wheel
+    local folder=target/package/wheel wheel
     [ -n "$exe" ] || PATH=$(scripts/venv.sh wheel scripts/package/requirements.txt):$PATH
     rm -rf "$folder"
-    maturin build --profile "$profile" --locked --target-dir target --out "$folder" >&2
+    maturin build "$@" --out "$folder" >&2
     wheel=$(basename "$folder"/*.whl)
     # maturin takes only licences that lie among the sources.
     wheel unpack --dest "$folder" "$folder/$wheel" >&2
@@ -103,8 +104,12 @@ case $* in
     damka=$(scripts/build_profiled.sh)
     make_archive "$damka"
     ;;
---wheel) make_wheel release ;;
-"--wheel --dev") make_wheel dev ;;
+--wheel) make_wheel --release --locked --target-dir target ;;
+"--wheel --profiled")
+    use_profile
+    make_wheel --release "${profiled_build[@]}"
+    ;;
+"--wheel --dev") make_wheel --profile dev --locked --target-dir target ;;
 --wasm) make_npm_package wasm -O2 ;;
 "--wasm --dev") make_npm_package dev --simplify-locals-nostructure --reorder-locals --coalesce-locals --reorder-locals ;;
 *) refuse_arguments ;;

@@ -40,8 +40,8 @@ jobs:
       - name: Install what the container lacks
         if: matrix.container
         run: .github/set_up_container.sh && echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
-      - run: rustup default stable && rustup update --no-self-update stable
-      - run: scripts/package.sh
+      - run: rustup default stable && rustup update --no-self-update stable && rustup component add llvm-tools
+      - run: scripts/package.sh --profiled
       - name: Use the packaged program
         run: |
           cd target/package/damka-*/
@@ -54,7 +54,7 @@ jobs:
       - name: Install the wheel's tools
         if: runner.os == 'Windows'
         run: python3 -m pip install --requirement scripts/package/requirements.txt
-      - run: scripts/package.sh --wheel
+      - run: scripts/package.sh --wheel --profiled
       - name: Use the wheel
         run: |
           python3 -m pip install --no-index --target target/installed target/package/*.whl
