@@ -72,7 +72,7 @@ pub struct Network {
     features: Features,
     rows: Rows,
     /// Weights of version 1 have none, and save the time of fetching them.
-    has_gates: bool,
+    pub has_gates: bool,
     layers: Vec<Layer>,
     /// By phase.
     outputs: Vec<[Output; KING_CASES]>,

@@ -13,7 +13,7 @@ use super::engine_pool::Jobs;
 use super::folder::{Folder, Settings};
 use crate::cli::limits::within;
 use crate::cli::output::{note, print_if_read};
-use crate::engine::TABLEBASE_PIECES;
+use crate::engine::{Evaluation, TABLEBASE_PIECES};
 use crate::rules::Variant;
 use crate::sys::files::write_atomically;
 
@@ -214,6 +214,10 @@ impl Training<'_> {
         let mut command =
             self.command(&["match", "--sprt=0,20", "--openings=unbalanced", "--json"]);
         for (name, weights) in [("new", new), ("old", old)] {
+            let evaluation: Evaluation = weights.parse().map_err(anyhow::Error::msg)?;
+            let has_gates = evaluation
+                .network(self.variant)
+                .is_some_and(|it| it.has_gates);
             command.args([
                 "--engine".to_owned(),
                 format!("cmd={}", self.program.display()),
@@ -221,13 +225,15 @@ impl Training<'_> {
                 format!("option.weights={weights}"),
                 "option.tt-size=16".to_owned(),
                 format!("option.bb-size={}", given.bb_size),
+                // Both are to take the same time. The hand-written terms are much faster, and gates cost a tenth.
+                match (old, has_gates) {
+                    ("none", _) => "move-time=0.003",
+                    (_, true) => "nodes=5000",
+                    (_, false) => "nodes=5500",
+                }
+                .to_owned(),
             ]);
         }
-        // Networks differ little in speed, but the hand-written terms are much faster.
-        command.arg(match old {
-            "none" => "--move-time=0.003",
-            _ => "--nodes=5000",
-        });
         command.args([
             format!("--variant={}", self.variant.name),
             format!("--games={}", given.test_games),
