@@ -32,6 +32,8 @@ pub const BOARDS: [(&str, usize, usize); 15] = [
 
 /// A win is long if it takes so many plies.
 const LONG: usize = 15;
+/// Each gives 200 random positions. In international draughts fewer than one in a thousand is a long win.
+const SEEDS: u64 = 20_000;
 
 /// How many endings of each kind are played in each variant, and at how many nodes. `DAMKA_ENDINGS=1000` is the full check.
 fn endings() -> (usize, u32) {
@@ -104,7 +106,7 @@ fn endings_of(tables: &Tables, board: (usize, usize), value: &str) -> impl Itera
             && moves.len() > 2
             && !moves[0]["hub"].as_str().unwrap().contains('x')
     };
-    let reports = (0..1000).flat_map(move |seed| probed(tables, board, 200, seed));
+    let reports = (0..SEEDS).flat_map(move |seed| probed(tables, board, 200, seed));
     (reports.filter(is_wanted)).map(|report| report["fen"].as_str().unwrap().to_owned())
 }
 
@@ -130,12 +132,14 @@ fn long_wins_that_the_counts_allow_are_won() {
     let (count, nodes) = endings();
     in_every_variant(|tables, board| {
         let (variant, mut daemon) = (tables.variant, tables.daemon());
-        let is_long = |fen: &String| {
+        let mut is_long = |fen: &str, nodes| {
             let (result, moves) = play_at_odds(&mut daemon, fen, [nodes, 1]);
             assert_eq!(result, "white", "{variant} {fen}{moves}");
             moves.split_whitespace().count() >= LONG
         };
-        let long = endings_of(tables, board, "win").filter(is_long);
+        // Most wins are short, which a game without search shows at little cost.
+        let wins = endings_of(tables, board, "win");
+        let long = wins.filter(|fen| is_long(fen, 1) && is_long(fen, nodes));
         assert_eq!(long.take(count).count(), count, "{variant}");
         println!("{variant}: {count} long wins won");
     });
