@@ -10,9 +10,9 @@ use std::hint::black_box;
 use super::Score;
 use super::chances::Curve;
 use super::features::{Features, KING_CASES, PATTERNS, WINDOWS, king_case, phases, sides, stage};
-use super::rows::{FeatureRow, GATE_BITS, Row, Rows, SHORTS};
+use super::rows::{FeatureRow, Row, Rows, SHORTS};
 use super::vector::{Ints, Shorts};
-use super::weights::{COMMON_BITS, WIDTH, Weights, head};
+use super::weights::{COMMON_BITS, LARGEST_GATE_BITS, WIDTH, Weights, head};
 use crate::rules::{Bits, Position, Variant};
 use crate::sys::cpu::Cpu;
 
@@ -135,11 +135,11 @@ impl Network {
         for part in 0..SHORTS {
             total = total.plus(cpu, sum.0[part].madd(cpu, output.direct.0[part]));
             let positive = sum.0[part].max(cpu, Shorts::default());
-            let mut gated = positive.times_fraction(cpu, gates.0[part]);
-            for _ in GATE_BITS..15 {
-                gated = gated.plus(cpu, gated);
-            }
-            active.0[part] = positive.plus(cpu, gated);
+            let fraction =
+                gates.0[part].saturating_doubled(cpu, 15 - COMMON_BITS - LARGEST_GATE_BITS);
+            let gated =
+                (positive.times_fraction(cpu, fraction)).saturating_doubled(cpu, LARGEST_GATE_BITS);
+            active.0[part] = positive.saturating_plus(cpu, gated);
         }
         // From memory, each pair is repeated by the load itself.
         let active = black_box(active);

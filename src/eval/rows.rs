@@ -11,8 +11,6 @@ use crate::sys::cpu::{Cpu, Portable};
 use crate::sys::memory::Pages;
 
 pub const SHORTS: usize = WIDTH / 16;
-/// A gate of 1 is held as 2 to this power. More bits make its product more exact, and leave less room for its sum.
-pub const GATE_BITS: u32 = 12;
 
 /// One cache line.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -53,7 +51,7 @@ impl FeatureRow {
     fn new<T: Copy + Into<i16>>((values, gates): (&[T; WIDTH], &[T; WIDTH]), bits: u32) -> Self {
         Self {
             values: Row::new(|at| values[at].into() << (COMMON_BITS - bits)),
-            gates: Row::new(|at| gates[at].into() << (GATE_BITS - bits)),
+            gates: Row::new(|at| gates[at].into() << (COMMON_BITS - bits)),
         }
     }
 

@@ -1,5 +1,5 @@
 //! The few vector operations of the network: in AVX2, NEON or WebAssembly SIMD, or as a loop with the same result.
-//! All of them wrap on overflow, so that no weights can make them panic.
+//! All of them wrap or saturate on overflow, so that no weights can make them panic.
 
 #![allow(unsafe_code)]
 
@@ -62,6 +62,11 @@ operation!(
     plus(Shorts) -> Shorts,
     _mm256_add_epi16, by_halves!(vaddq_s16), i16x8_add,
     |a, b, i| a[i].wrapping_add(b[i])
+);
+operation!(
+    saturating_plus(Shorts) -> Shorts,
+    _mm256_adds_epi16, by_halves!(vqaddq_s16), i16x8_add_sat,
+    |a, b, i| a[i].saturating_add(b[i])
 );
 operation!(
     max(Shorts) -> Shorts,
@@ -155,6 +160,14 @@ mod neon {
 }
 
 impl Shorts {
+    #[inline(always)]
+    pub fn saturating_doubled(mut self, cpu: impl Cpu, times: u32) -> Self {
+        for _ in 0..times {
+            self = self.saturating_plus(cpu, self);
+        }
+        self
+    }
+
     /// Lanes `2 * pair` and the next, eight times over.
     #[inline(always)]
     pub fn repeated_pair(&self, pair: usize) -> Self {

@@ -24,6 +24,8 @@ pub const WIDTH: usize = 32;
 pub const COMMON_BITS: u32 = 9;
 /// The same for a rare weight. They make up most of the file, and have too few samples to deserve more precision.
 pub const RARE_BITS: u32 = 7;
+/// A sum of gates is cut off at 2 to this power, on either side of zero, so that it can be held as a fraction of that.
+pub const LARGEST_GATE_BITS: u32 = 3;
 
 /// The rows of a head, which turns the sum of features into a score. Each stage of the game has its own.
 pub mod head {

@@ -15,7 +15,7 @@ use super::whitening::Whitening;
 use crate::eval::chances::Curve;
 use crate::eval::features::{Features, HALF_PATTERNS, STAGES, WINDOWS};
 use crate::eval::weights::{
-    COMMON_BITS, Plane, RARE_BITS, WIDTH, Weights, common, head, row_counts,
+    COMMON_BITS, LARGEST_GATE_BITS, Plane, RARE_BITS, WIDTH, Weights, common, head, row_counts,
 };
 use crate::rules::Variant;
 use crate::sys::cpu::{Cpu, Modern, Portable, prefetch};
@@ -29,6 +29,7 @@ const MOST_FULL_STEPS: f32 = 36.0;
 /// One sample in this many adds its gradient to the whitening statistics.
 const NOTED: usize = 32;
 const MARGIN_WEIGHT: f32 = 0.2;
+const LARGEST_GATE: f32 = (1 << LARGEST_GATE_BITS) as f32;
 
 pub struct Model {
     variant: &'static Variant,
@@ -178,6 +179,7 @@ impl Model {
         }
         let rows = &self.heads.rows[selection.stage * head::ROWS..][..head::ROWS];
         let [values, gates] = sum.parted();
+        let gates = gates.with(&gates, |gate, _| gate.clamp(-LARGEST_GATE, LARGEST_GATE));
         let active = gated(values.where_positive(&values), &gates);
         let hidden = active.through(&rows[head::HIDDEN..][..WIDTH], rows[head::HIDDEN_BIAS]);
         let hidden = hidden.where_positive(&hidden);
@@ -246,7 +248,16 @@ impl Model {
         let slope = (hidden_slope.through(transposed, Row::default())).where_positive(&pass.values);
         let mut value_slope = gated(slope, &pass.gates);
         value_slope.add(&pass.direct, 1.0);
-        let gate_slope = slope.with(&pass.values, |slope, value| slope * value);
+        let gate_slope = (slope.with(&pass.values, |slope, value| slope * value)).with(
+            &pass.gates,
+            |slope, gate| {
+                if gate.abs() < LARGEST_GATE {
+                    slope
+                } else {
+                    0.0
+                }
+            },
+        );
         Row::joined(&value_slope, &gate_slope)
     }
 }
@@ -290,6 +301,10 @@ mod tests {
             for row in model.common.rows.iter_mut().chain(&mut model.rare) {
                 row.0.fill_with(|| noise(0.1));
             }
+            // Two kings take a gate beyond its limit, as a crowd of them does in trained weights.
+            for row in &mut model.common.rows[common::KINGS..] {
+                row.0[WIDTH] = 3.0;
+            }
             for row in &mut model.heads.rows {
                 row.0.fill_with(|| noise(0.25));
             }
@@ -306,7 +321,7 @@ mod tests {
                     stages[selection.stage] = true;
                     let learned = model.forward(&selection).log_odds;
                     let played = network.evaluate(Portable, variant, game.position());
-                    assert!((played as f32 / 1000.0 - learned).abs() < 0.05, "{name}");
+                    assert!((played as f32 / 1000.0 - learned).abs() < 0.08, "{name}");
                     game.play(*game.legal_moves().choose(&mut random).unwrap());
                 }
             }
