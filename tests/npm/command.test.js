@@ -87,7 +87,7 @@ test("input may have any line ends, a byte-order mark, or be in UTF-16", () => {
 
 test("without memory for the table it says so, and plays with a small one", () => {
   const limited = (mebibytes) => [process.execPath, `--wasm-max-mem-pages=${16 * mebibytes}`, COMMAND];
-  const { lines } = run(["init", "set-param name=tt-size value=19", "level depth=4", "go"], limited(40));
+  const { lines } = run(["init", "set-param name=tt-size value=19", "level depth=4", "go"], limited(56));
   assert.equal(words(lines), "error ready done");
   assert.match(lines[0], /cannot allocate a transposition table of 64 MB/);
   assert.match(lines.at(-1), /^done move=/);
