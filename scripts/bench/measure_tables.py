@@ -9,13 +9,12 @@ import argparse
 import json
 import os
 import random
-import re
 import subprocess
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from programs import find_program
+from programs import Damka, find_program
 
 SQUARES = 50
 ROW = 5
@@ -48,24 +47,10 @@ def reports(damka: str, arguments: list[str], positions: list[str]) -> list[Repo
     return [json.loads(line) for line in output.splitlines()]
 
 
-class Engine:
+class Engine(Damka):
     def __init__(self, damka: str, pieces: int, nodes: int) -> None:
-        self.process = subprocess.Popen(
-            [damka], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
+        super().__init__(damka, {"bb-size": str(pieces)})
         self.nodes = nodes
-        self.ask(f"set-param name=bb-size value={pieces}\nping", "pong")
-
-    def ask(self, lines: str, answer: str) -> dict[str, str]:
-        """The latest value of each field, up to the line that starts with `answer`."""
-        assert self.process.stdin and self.process.stdout
-        print(lines, file=self.process.stdin, flush=True)
-        fields: dict[str, str] = {}
-        while not (line := self.process.stdout.readline()).startswith("error") and line:
-            fields.update(re.findall(r"(\w+)=(\S+)", line))
-            if line.startswith(answer):
-                return fields
-        raise SystemExit(f"no '{answer}' from the engine: {line}")
 
 
 def is_won(fen: str, white: Engine, black: Engine) -> bool:

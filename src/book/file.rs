@@ -17,6 +17,9 @@ const FORMAT: Format = Format {
     version: 2,
 };
 
+/// Follows a score that a longer search has checked.
+const CONFIRMED: char = '!';
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub variant: String,
@@ -122,11 +125,17 @@ pub fn read_graph(bytes: &[u8]) -> Result<(Origin, Graph), BadBook> {
 
 fn read_move(game: &Game, word: &str) -> Result<BookMove, BadBook> {
     let (text, score) = word.split_once('=').ok_or(BadFile::Damaged)?;
+    let is_confirmed = score.ends_with(CONFIRMED);
+    let score = score.trim_end_matches(CONFIRMED);
     let score = score.parse::<i16>().or(Err(BadFile::Damaged))?.into();
     let played = (text.parse().ok())
         .and_then(|text| game.find(&text, Numbering::Official).ok())
         .ok_or_else(|| BadBook::Move(game.fen()))?;
-    Ok(BookMove { played, score })
+    Ok(BookMove {
+        played,
+        score,
+        is_confirmed,
+    })
 }
 
 pub fn write(origin: &Origin, graph: &Graph) -> Vec<u8> {
@@ -144,6 +153,9 @@ fn lines(graph: &Graph) -> String {
         for edge in &node.edges {
             let played = node.game.pdn_move_among(edge.played, &legal);
             let _ = write!(text, " {played}={}", edge.score);
+            if edge.is_confirmed && !graph.is_expanded(edge) {
+                text.push(CONFIRMED);
+            }
         }
         text += "\n";
     }

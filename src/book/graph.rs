@@ -14,6 +14,8 @@ const LONGEST_LINE: usize = 1000;
 pub struct BookMove {
     pub played: Move,
     pub score: Score,
+    /// Whether a longer search has checked the score.
+    pub is_confirmed: bool,
 }
 
 pub struct Graph {
@@ -30,6 +32,7 @@ pub struct Node {
 pub struct Edge {
     pub played: Move,
     pub score: Score,
+    pub is_confirmed: bool,
     /// The key of the next position in which there is a choice, unless the game ends first.
     pub target: Option<String>,
     /// How far away that position is.
@@ -77,7 +80,8 @@ impl Graph {
     }
 
     /// Lists a move, or gives it a new score.
-    pub fn add(&mut self, game: &Game, BookMove { played, score }: BookMove) {
+    pub fn add(&mut self, game: &Game, entry: BookMove) {
+        let played = entry.played;
         let name = key(game);
         if !self.nodes.contains_key(&name) {
             let (game, edges) = (self.set_up(&name), Vec::new());
@@ -88,7 +92,8 @@ impl Graph {
         node.edges.retain(|edge| edge.played != played);
         node.edges.push(Edge {
             played,
-            score,
+            score: entry.score,
+            is_confirmed: entry.is_confirmed,
             target: next.as_ref().map(key),
             plies: 1 + next.map_or(0, |next| next.moves().len()),
         });
@@ -127,24 +132,26 @@ impl Graph {
             let best = scores.max().unwrap_or_default();
             values.insert(key, best);
         }
-        if edge.plies.is_multiple_of(2) {
-            values[key]
-        } else {
-            -values[key]
-        }
+        edge.score_from(values[key])
+    }
+
+    /// Whether the move leads to a position of the book. If not, it is a leaf.
+    pub fn is_expanded(&self, edge: &Edge) -> bool {
+        (edge.target.as_ref()).is_some_and(|key| self.get(key).is_some())
     }
 
     /// The fewest plies in which the book's moves reach each position from the start.
     pub fn plies(&self) -> HashMap<&str, usize> {
         let start = [key(&Game::start(self.variant))];
-        self.distances(&start, |_, edge| edge.plies)
+        self.distances(&start, |_, _, edge| Some(edge.plies))
     }
 
-    /// The cheapest way from any of `roots` to each position of the book, by Dijkstra's algorithm.
+    /// The cheapest way from any of `roots` to each position of the book, by Dijkstra's algorithm. `cost` is
+    /// given a position's key and node, and gives nothing for a move that is not to be followed.
     pub fn distances(
         &self,
         roots: &[String],
-        cost: impl Fn(&Node, &Edge) -> usize,
+        cost: impl Fn(&str, &Node, &Edge) -> Option<usize>,
     ) -> HashMap<&str, usize> {
         let mut waiting: BinaryHeap<_> = roots.iter().map(|key| Reverse((0, key))).collect();
         let mut found = HashMap::new();
@@ -154,12 +161,23 @@ impl Graph {
             {
                 found.insert(key.as_str(), distance);
                 for edge in &node.edges {
-                    let step = |target| Reverse((distance + cost(node, edge), target));
-                    waiting.extend(edge.target.as_ref().map(step));
+                    let step = cost(key, node, edge).zip(edge.target.as_ref());
+                    waiting.extend(step.map(|(cost, target)| Reverse((distance + cost, target))));
                 }
             }
         }
         found
+    }
+}
+
+impl Edge {
+    /// The move's score, given that of its target.
+    pub fn score_from(&self, target: Score) -> Score {
+        if self.plies.is_multiple_of(2) {
+            target
+        } else {
+            -target
+        }
     }
 }
 

@@ -28,23 +28,30 @@ pub const BOOK_MARGINS: RangeInclusive<u32> = 0..=100;
 /// Some clients cannot read a parameter that has no value.
 const NO_PATH: &str = "built-in";
 
-static BUILT_IN: [(&str, &Data, OnceLock<Book>); 3] = [
-    (
-        "international",
-        include_data!("built/international.book"),
-        OnceLock::new(),
-    ),
-    (
-        "english",
-        include_data!("built/english.book"),
-        OnceLock::new(),
-    ),
-    (
-        "russian",
-        include_data!("built/russian.book"),
-        OnceLock::new(),
-    ),
-];
+macro_rules! built_in {
+    ($($variant:literal),*) => {
+        [$(($variant, include_data!(concat!("built/", $variant, ".book")), OnceLock::new())),*]
+    };
+}
+
+static BUILT_IN: [(&str, &Data, OnceLock<Book>); 16] = built_in!(
+    "international",
+    "english",
+    "russian",
+    "brazilian",
+    "italian",
+    "pool",
+    "spanish",
+    "czech",
+    "thai",
+    "turkish",
+    "canadian",
+    "frisian",
+    "frysk",
+    "killer",
+    "breakthrough",
+    "losing"
+);
 
 pub fn data(variant: &Variant) -> Option<&'static Data> {
     let entry = BUILT_IN.iter().find(|entry| entry.0 == variant.name);
@@ -68,7 +75,7 @@ impl Default for Repertoire {
         Self {
             is_on: None,
             varied_plies: 6,
-            margin: 4,
+            margin: 2,
             own: None,
         }
     }
@@ -113,6 +120,15 @@ impl Repertoire {
         })
     }
 
+    /// How much worse than the best a move may be, after so many plies of a game.
+    pub fn margin_at(&self, ply: usize) -> u32 {
+        if ply < self.varied_plies as usize {
+            self.margin
+        } else {
+            0
+        }
+    }
+
     pub fn choose(
         &self,
         game: &Game,
@@ -124,10 +140,17 @@ impl Repertoire {
             .unwrap_or(is_timed)
             .then(|| self.book(game.variant()))??;
         let mut entries = book.entries(game);
-        let varies = book.ply(game) < self.varied_plies as usize;
-        let margin = if varies { self.margin } else { 0 };
+        let margin = self.margin_at(book.ply(game));
         let best = entries.iter().map(|entry| entry.score).max()?;
         entries.retain(|entry| best.abs_diff(entry.score) <= margin);
+        // Of equally good moves, those that the book goes on with have had more study.
+        let goes_on = |entry: &BookMove| {
+            let next = graph::next_choice(game.without_history().after(entry.played));
+            next.is_some_and(|next| !book.entries(&next).is_empty())
+        };
+        if margin == 0 && entries.iter().any(goes_on) {
+            entries.retain(goes_on);
+        }
         entries.choose(random).copied()
     }
 }

@@ -28,7 +28,8 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
     let book = repertoire.book(variant);
     arguments.positions.each(variant, |game| {
         let (mut moves, mut rows) = (Vec::new(), Vec::new());
-        for (BookMove { played, score }, line) in book.map_or(Vec::new(), |it| lines(it, game)) {
+        for (BookMove { played, score, .. }, line) in book.map_or(Vec::new(), |it| lines(it, game))
+        {
             let line = strings(game.pdn_line(&line));
             rows.push(format!(
                 "{:>7}  {}",
@@ -63,7 +64,16 @@ fn lines(book: &Book, game: &Game) -> Vec<(BookMove, Vec<Move>)> {
     match game.legal_moves()[..] {
         [played] => {
             let (line, score) = best_line(book, game, played);
-            Vec::from_iter(score.map(|score| (BookMove { played, score }, line)))
+            Vec::from_iter(score.map(|score| {
+                (
+                    BookMove {
+                        played,
+                        score,
+                        is_confirmed: false,
+                    },
+                    line,
+                )
+            }))
         }
         _ => book.entries(game).into_iter().map(with_line).collect(),
     }

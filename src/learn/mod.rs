@@ -15,7 +15,7 @@ mod selfplay;
 mod validation;
 mod whitening;
 
-pub use book::{Grower, Trunk};
+pub use book::{CONFIRMING_EFFORT, Grower, Trunk};
 pub use data::{GameLog, Games, Origin};
 pub use fit::{Dataset, Progress, Settings};
 #[cfg(any(test, fuzzing))]

@@ -83,6 +83,35 @@ fn values_are_backed_up_and_each_position_keeps_an_unexpanded_move() {
 }
 
 #[test]
+fn confirming_gives_the_ends_of_the_best_lines_the_scores_of_longer_searches() {
+    let desk = Desk::new();
+    for options in [
+        "--out whole --jobs 1 --confirm",
+        "--out later",
+        "--out later --jobs 3 --confirm",
+    ] {
+        desk.run(&format!("{BOOK} --positions 30 --json {options}"))
+            .json();
+    }
+    assert!(desk.read("whole") == desk.read("later"));
+    let report = desk.run("book --book whole --json").json();
+    let best = &report["moves"][0];
+    let line: Vec<_> = (best["pv"].as_array().unwrap().iter())
+        .map(|it| it.as_str().unwrap())
+        .collect();
+    let mut command = desk.command("analyse --variant english --weights none --nodes 20000 --json");
+    let end = Process::start(command.args(["--moves", &line.join(" ")]))
+        .finish()
+        .json();
+    let sign = if line.len() % 2 == 0 { 1.0 } else { -1.0 };
+    assert_eq!(
+        best["score"].as_f64(),
+        end["score"].as_f64().map(|it| sign * it)
+    );
+    assert!(desk.read("whole").contains(&b'!'));
+}
+
+#[test]
 fn a_book_holds_the_lines_of_a_file_and_grows_from_their_ends() {
     let desk = Desk::new();
     let game = "[GameType \"21\"]\n1. 9-13 21-17 (1... 24-20 2. 12-16) 2. 5-9 *\n";

@@ -18,7 +18,7 @@ use crate::engine::{Limits, Options};
 use crate::game::Game;
 use crate::game::pdn::{PdnGame, Tree};
 use crate::header::reopen;
-use crate::learn::{Grower, Trunk};
+use crate::learn::{CONFIRMING_EFFORT, Grower, Trunk};
 use crate::rules::Variant;
 use crate::sys::files::write_atomically;
 
@@ -44,6 +44,9 @@ pub struct Arguments {
     /// The nodes for each search, of which a position takes two
     #[arg(long, value_name = "N", default_value_t = 10_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Afterwards check the end of each line that the engine may follow, with ten times the nodes
+    #[arg(long)]
+    confirm: bool,
     /// Take only the first plies of each line
     #[arg(long, value_name = "N")]
     opening_plies: Option<usize>,
@@ -64,9 +67,10 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
         nodes: arguments.nodes,
         weights: evaluation.fingerprint(variant),
     };
+    let longest = Limits::nodes(arguments.nodes.saturating_mul(CONFIRMING_EFFORT));
     let options = Options::default()
         .with_evaluation(evaluation)
-        .with_table_size(table_size_for(Limits::nodes(arguments.nodes), 1, 1));
+        .with_table_size(table_size_for(longest, 1, 1));
     let mut engines = arguments.jobs.engines(&options)?;
 
     let path = arguments.out.display();
@@ -80,10 +84,16 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
     };
     let grown = grower.grow(&trunk, arguments.positions as usize, |graph| {
         bar.set_position(graph.positions() as u64);
-        if file.saved.elapsed() < BETWEEN_SAVES {
+        file.save_if_due(graph)
+    });
+    let grown = grown.and_then(|()| {
+        if !arguments.confirm {
             return Ok(());
         }
-        file.save(graph)
+        grower.confirm(&trunk, |graph, waiting| {
+            bar.set_position(graph.positions().saturating_sub(waiting) as u64);
+            file.save_if_due(graph)
+        })
     });
     bar.finish_and_clear();
     (grown.and_then(|()| file.save(&graph))).with_context(|| format!("cannot write {path}"))?;
@@ -173,6 +183,13 @@ impl<'a> BookFile<'a> {
             saved: Instant::now(),
         };
         Ok((file, graph))
+    }
+
+    fn save_if_due(&mut self, graph: &Graph) -> std::io::Result<()> {
+        if self.saved.elapsed() < BETWEEN_SAVES {
+            return Ok(());
+        }
+        self.save(graph)
     }
 
     fn save(&mut self, graph: &Graph) -> std::io::Result<()> {

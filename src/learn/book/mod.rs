@@ -3,20 +3,27 @@
 //! Each position keeps one leaf among its moves, the best of those not yet expanded. So a value that is backed up
 //! takes every legal move into account, and a line that turns out badly gives way to the next best.
 
+mod confirm;
+
 use std::collections::{BTreeSet, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use damka_protocol::Color;
 
-use crate::book::{BookMove, Edge, Graph, Node, key, next_choice};
+pub use confirm::CONFIRMING_EFFORT;
+
+use crate::book::{BookMove, Edge, Graph, Node, Repertoire, key, next_choice};
 use crate::engine::{Engine, Limits, Request, is_decided};
 use crate::game::{Game, Move};
 
-/// The cost of going a ply deeper, in the same unit as an opponent's loss of score against the best move.
+/// The cost of going a ply deeper.
 const COST_OF_A_PLY: usize = 3;
-/// The book's own side plays its best moves, so its other moves need less study than the opponent's.
-const COST_OF_OWN_LOSS: usize = 4;
+/// The cost of each hundredth of a man that a move loses against the best, as far as the engine allows that for variety.
+const COST_OF_VARIETY: usize = 1;
+/// The same beyond that. The book's own side does not play such moves, so they need less study than the opponent's.
+const COST_OF_OPPONENTS_LOSS: usize = 2;
+const COST_OF_OWN_LOSS: usize = 8;
 /// Between two backups the book grows by one position in this many, within `ROUND`.
 const GROWTH: usize = 24;
 const ROUND: (usize, usize) = (2, 256);
@@ -104,7 +111,14 @@ impl Grower<'_> {
         let game = self.graph.set_up(key);
         let target = next_choice(game.after(played));
         if target.is_some_and(|next| self.graph.get(&crate::book::key(&next)).is_some()) {
-            self.graph.add(&game, BookMove { played, score: 0 });
+            self.graph.add(
+                &game,
+                BookMove {
+                    played,
+                    score: 0,
+                    is_confirmed: false,
+                },
+            );
         }
     }
 
@@ -112,7 +126,7 @@ impl Grower<'_> {
     fn widen(&mut self) {
         loop {
             let is_narrow = |(_, node): &(_, &Node)| {
-                node.edges.iter().all(|edge| self.is_expanded(edge))
+                node.edges.iter().all(|edge| self.graph.is_expanded(edge))
                     && node.edges.len() < node.game.legal_moves().len()
             };
             let narrow = self.graph.nodes().filter(is_narrow);
@@ -124,28 +138,31 @@ impl Grower<'_> {
         }
     }
 
-    fn is_expanded(&self, edge: &Edge) -> bool {
-        (edge.target.as_ref()).is_some_and(|key| self.graph.get(key).is_some())
-    }
-
     /// The keys of the positions to add next. The book is to serve both colours, so a leaf costs the less of what it
     /// costs in White's repertoire and in Black's.
     fn likeliest_leaves(&self, roots: &[String], count: usize) -> Vec<String> {
         let mut leaves = Vec::new();
+        let margin = default_margins(self.graph);
         for own in [Color::White, Color::Black] {
-            let cost = |node: &Node, edge: &Edge| {
+            let cost = |key: &str, node: &Node, edge: &Edge| {
                 let loss = node.edges[0].score.abs_diff(edge.score) as usize;
-                let is_own = node.game.turn() == own;
-                COST_OF_A_PLY + loss * if is_own { COST_OF_OWN_LOSS } else { 1 }
+                let allowed = loss.min(margin(key) as usize);
+                let rate = if node.game.turn() == own {
+                    COST_OF_OWN_LOSS
+                } else {
+                    COST_OF_OPPONENTS_LOSS
+                };
+                COST_OF_A_PLY + allowed * COST_OF_VARIETY + (loss - allowed) * rate
             };
-            for (key, distance) in self.graph.distances(roots, cost) {
+            let step = |key: &str, node: &Node, edge: &Edge| Some(cost(key, node, edge));
+            for (key, distance) in self.graph.distances(roots, step) {
                 let node = self.graph.get(key).expect("it has a distance");
                 for edge in &node.edges {
                     if let Some(target) = &edge.target
-                        && !self.is_expanded(edge)
+                        && !self.graph.is_expanded(edge)
                         && !is_decided(edge.score)
                     {
-                        leaves.push((distance + cost(node, edge), target));
+                        leaves.push((distance + cost(key, node, edge), target));
                     }
                 }
             }
@@ -156,26 +173,47 @@ impl Grower<'_> {
         distinct.take(count).map(|(_, key)| key.clone()).collect()
     }
 
-    /// Lists the best unlisted move of each position, with a thread for each engine.
+    /// Lists the best unlisted move of each position.
     fn search(&mut self, keys: &[String]) {
         let (graph, limits) = (&*self.graph, Limits::nodes(self.nodes));
-        let next = &AtomicUsize::new(0);
-        let found: Vec<_> = thread::scope(|scope| {
-            let work = |engine: &mut Engine| {
-                let turns = std::iter::from_fn(|| keys.get(next.fetch_add(1, Ordering::Relaxed)));
-                (turns.map(|key| best_unlisted(engine, graph, key, limits))).collect::<Vec<_>>()
-            };
-            let threads: Vec<_> = (self.engines.iter_mut())
-                .map(|engine| scope.spawn(move || work(engine)))
-                .collect();
-            (threads.into_iter())
-                .flat_map(|thread| thread.join().expect("a search does not panic"))
-                .collect()
+        let found = share_out(self.engines, keys, |engine, key| {
+            best_unlisted(engine, graph, key, limits)
         });
         for (game, entry) in found {
             self.graph.add(&game, entry);
         }
     }
+}
+
+/// For a position's key, how much worse than the best a move may be that the engine plays by default.
+fn default_margins(graph: &Graph) -> impl Fn(&str) -> u32 {
+    let (plies, repertoire) = (graph.plies(), Repertoire::default());
+    move |key| repertoire.margin_at(plies.get(key).copied().unwrap_or(0))
+}
+
+/// Does `work` for each task, in any order, with a thread for each engine. Each task finds its engine as if new.
+fn share_out<T: Sync, U: Send>(
+    engines: &mut [Engine],
+    tasks: &[T],
+    work: impl Fn(&mut Engine, &T) -> U + Sync,
+) -> Vec<U> {
+    let next = &AtomicUsize::new(0);
+    let take_turns = &|engine: &mut Engine| {
+        let turns = std::iter::from_fn(|| tasks.get(next.fetch_add(1, Ordering::Relaxed)));
+        let done = turns.map(|task| {
+            engine.forget();
+            work(engine, task)
+        });
+        done.collect::<Vec<_>>()
+    };
+    thread::scope(|scope| {
+        let threads: Vec<_> = (engines.iter_mut())
+            .map(|engine| scope.spawn(move || take_turns(engine)))
+            .collect();
+        (threads.into_iter())
+            .flat_map(|thread| thread.join().expect("a search does not panic"))
+            .collect()
+    })
 }
 
 fn best_unlisted(
@@ -187,12 +225,18 @@ fn best_unlisted(
     let edges = graph.get(key).into_iter().flat_map(|node| &node.edges);
     let listed: Vec<_> = edges.map(|edge| edge.played).collect();
     let game = graph.set_up(key);
-    engine.forget();
     let report = engine.search(
         &Request::analyse(&game, limits).with_except(&listed),
         |_| (),
     );
     let line = &report.expect("a move is left").lines[0];
     let (played, score) = (line.moves[0], line.score);
-    (game, BookMove { played, score })
+    (
+        game,
+        BookMove {
+            played,
+            score,
+            is_confirmed: false,
+        },
+    )
 }
