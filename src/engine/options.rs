@@ -11,7 +11,8 @@ use crate::rules::Variant;
 use crate::tablebase::{MOST_PIECES, Tablebases};
 
 /// Hub's `tt-size`: the transposition table takes 2^n times 16 bytes.
-pub const TABLE_SIZES: RangeInclusive<u32> = 16..=30;
+/// With addresses of 32 bits, as in WebAssembly, no block of memory can reach 2 GB.
+pub const TABLE_SIZES: RangeInclusive<u32> = 16..=if usize::BITS > 32 { 30 } else { 26 };
 pub const DEFAULT_TABLE_SIZE: u32 = 22;
 pub const THREADS: RangeInclusive<u32> = 1..=256;
 /// Hub's `bb-size`: the most pieces for which tablebases are used.

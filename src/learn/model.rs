@@ -321,7 +321,7 @@ mod tests {
                     stages[selection.stage] = true;
                     let learned = model.forward(&selection).log_odds;
                     let played = network.evaluate(Portable, variant, game.position());
-                    assert!((played as f32 / 1000.0 - learned).abs() < 0.08, "{name}");
+                    assert!((played as f32 / 1000.0 - learned).abs() < 0.05, "{name}");
                     game.play(*game.legal_moves().choose(&mut random).unwrap());
                 }
             }

@@ -117,8 +117,8 @@ impl<'a, R: Rules> Worker<'a, R> {
         }
     }
 
-    /// Goes on from the deepest iteration that any thread has finished. Several lines, or moves that the
-    /// tablebases have ranked, hold more than one result could replace.
+    /// Goes on from the deepest iteration that any thread has finished. Threads pass on only their best line, so this
+    /// is left out if several lines are wanted, or if the tablebases have fixed the order of the moves.
     fn catch_up(&self, root: &mut Root<R::Bits>, request: &Request) {
         if self.team.helpers == 0 || request.lines > 1 || root.ranking.is_some() {
             return;

@@ -55,6 +55,8 @@ test("what is refused names its cause and changes nothing", () => {
   const game = new Game();
   assert.throws(() => game.play("32-22"), /32-22 is illegal/);
   assert.throws(() => game.play(undefined), /cannot read the move/);
+  assert.throws(() => game.play(5), /'5'/);
+  assert.doesNotMatch(game.toPdn({ White: undefined, Black: null }), /undefined|null/);
   assert.throws(() => game.play("\uD800"), /cannot read the move/);
   assert.throws(() => game.toPdn({ FEN: "start" }), /cannot set the tag 'FEN'/);
   assert.throws(() => game.toPdn({}, "2-1"), /expected a result/);

@@ -70,7 +70,7 @@ test("lidraughts' other variants load only their own data", async (t) => {
   }
 });
 
-test("bad messages and memory that cannot be had get one error each", async (t) => {
+test("bad messages and a table that is too large get one error each", async (t) => {
   const { output, post } = await startWorker(t, await serve(t));
   const bad = [7, null, { line: "go" }, "pos pos=Wxyz", `level ${"x".repeat(2 << 20)}`, "set-param name=tt-size value=27"];
   await post(...bad.flatMap((message) => [message, "ping"]), "pos start\r\nlevel depth=2\r\ngo\r\n");

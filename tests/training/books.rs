@@ -83,6 +83,35 @@ fn values_are_backed_up_and_each_position_keeps_an_unexpanded_move() {
 }
 
 #[test]
+fn confirming_gives_the_ends_of_the_best_lines_the_scores_of_longer_searches() {
+    let desk = Desk::new();
+    for options in [
+        "--out whole --jobs 1 --confirm",
+        "--out later",
+        "--out later --jobs 3 --confirm",
+    ] {
+        desk.run(&format!("{BOOK} --positions 30 --json {options}"))
+            .json();
+    }
+    assert!(desk.read("whole") == desk.read("later"));
+    let report = desk.run("book --book whole --json").json();
+    let best = &report["moves"][0];
+    let line: Vec<_> = (best["pv"].as_array().unwrap().iter())
+        .map(|it| it.as_str().unwrap())
+        .collect();
+    let mut command = desk.command("analyse --variant english --weights none --nodes 20000 --json");
+    let end = Process::start(command.args(["--moves", &line.join(" ")]))
+        .finish()
+        .json();
+    let sign = if line.len() % 2 == 0 { 1.0 } else { -1.0 };
+    assert_eq!(
+        best["score"].as_f64(),
+        end["score"].as_f64().map(|it| sign * it)
+    );
+    assert!(desk.read("whole").contains(&b'!'));
+}
+
+#[test]
 fn a_book_holds_the_lines_of_a_file_and_grows_from_their_ends() {
     let desk = Desk::new();
     let game = "[GameType \"21\"]\n1. 9-13 21-17 (1... 24-20 2. 12-16) 2. 5-9 *\n";
@@ -160,6 +189,23 @@ fn a_book_of_version_1_is_played_within_its_margin_however_it_was_saved() {
             assert_eq!(choices(&mut daemon, "move-time=10").len(), count);
         }
     }
+}
+
+#[test]
+fn of_equally_good_moves_the_one_that_the_book_goes_on_with_is_played() {
+    let desk = Desk::new();
+    let header = include_str!("../data/english-1.book").lines().next();
+    let lines = "B:W21-32:B1-12 9-13=0 11-15=0\nW:W21-32:B1-10,12,15 23-19=0";
+    desk.write("book", format!("{}\n{lines}\n", header.unwrap()));
+    let mut daemon = Daemon::playing("english");
+    daemon.set("book-path", desk.path("book").to_str().unwrap());
+    daemon.set("seed", "1");
+    assert_eq!(choices(&mut daemon, "move-time=10").len(), 2);
+    daemon.set("book-ply", "0");
+    assert_eq!(
+        choices(&mut daemon, "move-time=10"),
+        HashSet::from(["11-15".to_owned()])
+    );
 }
 
 #[test]

@@ -34,6 +34,17 @@ fn a_generation_that_passed_is_kept_and_plays_the_next() {
 }
 
 #[test]
+fn a_test_that_was_cut_short_under_other_terms_starts_again() {
+    let desk = Desk::new();
+    let run = || desk.run(&format!("{LOOP} --variant english --generations 1"));
+    assert_eq!(run().code, Some(0));
+    std::fs::remove_file(desk.path("work/1.json")).unwrap();
+    let other = include_str!("../data/journal-1.jsonl");
+    desk.write("work/1.match/journal.jsonl", other);
+    assert!(run().stdout[0].ends_with("dropped"));
+}
+
+#[test]
 fn settings_of_version_1_still_bind_their_folder() {
     let desk = Desk::new();
     std::fs::create_dir(desk.path("work")).unwrap();

@@ -13,7 +13,7 @@ use crate::rules::{Goal, Variant};
 
 /// Deep enough to see the common shots, at about a millisecond for each candidate.
 const JUDGING_DEPTH: u32 = 4;
-/// A network's scores are worth following further.
+/// A network would otherwise pass openings that are lost to a shot just beyond its sight.
 const LEARNED_JUDGING_DEPTH: u32 = 5;
 /// For the many moves on the way to an unbalanced opening.
 const STEERING_DEPTH: u32 = 2;

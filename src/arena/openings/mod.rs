@@ -56,7 +56,8 @@ impl Openings {
         }
     }
 
-    /// For a match that goes on, with a test for the opening of one of its rounds. A match of 0.1.0 keeps the openings that it began with.
+    /// Says whether a resumed match played this set's opening in `round`. If the first round that is checked fits only
+    /// the set that 0.1.0 dealt, that set takes over, so that the match keeps the openings that it began with.
     pub fn go_on_with(&mut self, round: usize, was_played: impl Fn(&Game) -> bool) -> bool {
         let original = self.original.take();
         if was_played(self.peek(round)) {

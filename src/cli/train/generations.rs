@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<(
     training.run()
 }
 
-/// Each step is a command of this same program, so each resumes by itself, and can be run by hand.
+/// Each step is a command of this same program, so the long ones resume by themselves, and each can be run by hand.
 struct Training<'a> {
     given: &'a Arguments,
     variant: &'static Variant,
@@ -200,9 +200,11 @@ impl Training<'_> {
             format!("--epochs={}", given.epochs),
             format!("--bb-size={}", given.bb_size),
             format!("--seed={}", given.seed + number),
-            // Weights that have learned something keep more of it under smaller steps.
-            format!("--rate={}", if start == "none" { 1.0 } else { 0.5 }),
         ]);
+        if start != "none" {
+            // Weights that have learned something keep more of it under smaller steps, and need better labels to gain.
+            command.args(["--rate=0.5", "--lambda=0.8", "--detour-depth=3"]);
+        }
         command.arg("--").args(files.filter(|file| file.exists()));
         ensure!(command.status()?.success(), "the fit has failed");
         Ok(())
@@ -234,11 +236,17 @@ impl Training<'_> {
                 .to_owned(),
             ]);
         }
+        // A test that was cut short starts again. It is brief, and another release could not resume it.
+        let games = self.folder.file(number, "match");
+        if games.exists() {
+            fs::remove_dir_all(&games)
+                .with_context(|| format!("cannot remove {}", games.display()))?;
+        }
         command.args([
             format!("--variant={}", self.variant.name),
             format!("--games={}", given.test_games),
             format!("--seed={}", given.seed + number),
-            format!("--out={}", self.folder.file(number, "match").display()),
+            format!("--out={}", games.display()),
         ]);
         let output = command.stderr(Stdio::inherit()).output()?;
         ensure!(output.status.success(), "the test has failed");

@@ -126,7 +126,7 @@ export class Game {
    * @returns {Move}
    */
   play(move) {
-    const found = ask({ findMove: [this.#soFar(), typeof move === "string" ? move : String(move?.hub)] });
+    const found = ask({ findMove: [this.#soFar(), String(move?.hub ?? move)] });
     this.#history.push(found);
     this.#position = undefined;
     return found;
@@ -140,12 +140,13 @@ export class Game {
 
   /**
    * The game in PDN 3.0.
-   * @param {Record<string, string | number>} tags Such as `White` and `Event`. Those for the result, variant and position are refused.
+   * @param {Record<string, string | number | null | undefined>} tags Such as `White` and `Event`. One without a value is left out.
+   *   Those for the result, variant and position are refused.
    * @param {Result} [result] For a game that ended off the board.
    * @returns {string}
    */
   toPdn(tags = {}, result) {
-    const pairs = Object.entries(tags).map(([name, value]) => [name, String(value)]);
+    const pairs = Object.entries(tags).flatMap(([name, value]) => (value === undefined || value === null ? [] : [[name, String(value)]]));
     return ask({ writePdn: [this.#soFar(), pairs, result ?? null] });
   }
 
