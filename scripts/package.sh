@@ -81,7 +81,7 @@ make_npm_package() {
     cp scripts/package/package.json target/package
     npm install --prefix target/package --no-audit --no-fund --ignore-scripts --loglevel=error >&2
     cp -R src/front/wasm/package/. LICENSE "$folder"
-    cp src/eval/trained/* src/book/built/* src/tablebase/built/*/*.tables "$folder/data"
+    cp src/eval/trained/*/*.weights src/book/built/* src/tablebase/built/*/*.tables "$folder/data"
     "$tools/wasm-opt" "target/wasm32-unknown-unknown/${profile/dev/debug}/damka.wasm" --strip-debug --output "$folder/data/damka.wasm"
     # The copy for browsers that cannot suspend WebAssembly. src/sys/host.rs says why indirect calls may be left alone.
     "$tools/wasm-opt" "$folder/data/damka.wasm" --asyncify --pass-arg=asyncify-imports@host.pause --pass-arg=asyncify-ignore-indirect \

@@ -128,7 +128,7 @@ fn a_search_that_cannot_be_answered_says_why() {
     assert!(matches!(over, Err(SearchError::NoMove)));
 
     for options in [
-        small().with_weights("src/eval/trained/english.weights"),
+        small().with_weights("src/eval/trained/small/english.weights"),
         small().with_book_path("tests/data/english-1.book"),
     ] {
         let error = search(options.unwrap(), &game, Limits::depth(1)).unwrap_err();

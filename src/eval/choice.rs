@@ -8,46 +8,22 @@ use super::network::Network;
 use super::weights::Weights;
 use crate::rules::Variant;
 use crate::sys::bounded::read_file;
-use crate::sys::data::{Data, include_data};
+use crate::sys::data::{Data, of_other_crate};
 
 struct BuiltIn {
-    /// The first is the one that they were trained on.
-    variants: &'static [&'static str],
     bytes: &'static Data,
     /// Unpacked on first use, so that each variant pays only for its own.
-    network: OnceLock<Network>,
+    network: &'static OnceLock<Network>,
 }
 
-macro_rules! built_in {
-    ($variant:literal $(, $relative:literal)*) => {
-        BuiltIn {
-            variants: &[$variant $(, $relative)*],
-            bytes: include_data!(concat!("trained/", $variant, ".weights")),
-            network: OnceLock::new(),
-        }
-    };
-}
-
-static BUILT_IN: [BuiltIn; 15] = [
-    built_in!("international"),
-    built_in!("english"),
-    built_in!("russian", "pool"),
-    built_in!("brazilian"),
-    built_in!("italian"),
-    built_in!("spanish"),
-    built_in!("czech"),
-    built_in!("thai"),
-    built_in!("turkish"),
-    built_in!("canadian"),
-    built_in!("frisian"),
-    built_in!("frysk"),
-    built_in!("killer"),
-    built_in!("breakthrough"),
-    built_in!("losing"),
-];
-
-fn built_in(variant: &Variant) -> Option<&'static BuiltIn> {
-    (BUILT_IN.iter()).find(|entry| entry.variants.contains(&variant.name))
+fn built_in(variant: &Variant) -> Option<BuiltIn> {
+    const FILES: usize = damka_weights_large::WEIGHTS.len() + damka_weights_small::WEIGHTS.len();
+    static NETWORKS: [OnceLock<Network>; FILES] = [const { OnceLock::new() }; FILES];
+    let files = (damka_weights_large::WEIGHTS.iter()).chain(&damka_weights_small::WEIGHTS);
+    let ((_, contents), network) =
+        (files.zip(&NETWORKS)).find(|((names, _), _)| names.contains(&variant.name))?;
+    let bytes = of_other_crate(contents);
+    Some(BuiltIn { bytes, network })
 }
 
 #[derive(Clone, Default)]
@@ -83,7 +59,7 @@ impl Evaluation {
         }
     }
 
-    fn fallback(&self, variant: &Variant) -> Option<&'static BuiltIn> {
+    fn fallback(&self, variant: &Variant) -> Option<BuiltIn> {
         built_in(variant).filter(|_| !matches!(self, Self::HandWritten))
     }
 

@@ -47,8 +47,14 @@ fn furnish(folder: &Path) {
     for program in scripts.chain(tools) {
         link("tests/manual/elsewhere.sh", &program);
     }
-    link("src/eval/trained/russian.weights", "work/best.weights");
-    link("src/eval/trained/english.weights", "first/best.weights");
+    link(
+        "src/eval/trained/small/russian.weights",
+        "work/best.weights",
+    );
+    link(
+        "src/eval/trained/small/english.weights",
+        "first/best.weights",
+    );
     link("tests/data/journal-1.jsonl", "long/journal.jsonl");
     for name in ["game.pdn", "games.pdn", "old.pdn", "masters.pdn"] {
         fs::write(folder.join(name), GAME).unwrap();
@@ -121,7 +127,7 @@ fn each_command_has_examples_that_run() {
             "for day in monday tuesday; do damka match damka damka --seed ${#day} --out $day; done"
         } else if examples.contains("--from 1.weights") {
             "for n in 1 2; do damka train play --games 2 --seed $n --out $n.games; done
-            cp $PROJECT/src/eval/trained/international.weights 1.weights"
+            cp $PROJECT/src/eval/trained/large/international.weights 1.weights"
         } else if examples.contains("damka tables") {
             "damka tables build --pieces 4"
         } else {

@@ -225,7 +225,7 @@ fn a_journal_of_version_1_is_read_and_damage_is_named() {
 #[test]
 fn a_changed_file_that_an_engine_names_is_refused_by_its_name() {
     let weights = include_bytes!("../data/english-1.weights");
-    let other_weights = include_bytes!("../../src/eval/trained/english.weights");
+    let other_weights = include_bytes!("../../src/eval/trained/small/english.weights");
     let script = format!("exec {}\n", shlex::try_quote(DAMKA).unwrap());
     let command = "cmd=sh bot.sh --net=net.bin --log=bot.log";
     let engines = [DAMKA, "--engine", command, "dir=own", "name=B"];

@@ -209,11 +209,21 @@ fn of_equally_good_moves_the_one_that_the_book_goes_on_with_is_played() {
 }
 
 #[test]
-fn the_shipped_books_vary_the_first_move() {
-    for variant in ["international", "english", "russian"] {
+fn the_shipped_books_vary_the_opening() {
+    for variant in damka::Variant::all().iter().map(damka::Variant::name) {
         let mut daemon = Daemon::playing(variant);
         daemon.set("seed", "1");
-        assert!(choices(&mut daemon, "move-time=10").len() > 1, "{variant}");
+        daemon.set("book", "true");
+        let opening = |_| {
+            let mut moves = String::new();
+            for _ in 0..6 {
+                daemon.set_position("start", &moves);
+                moves += &format!("{} ", daemon.think("depth=1").best());
+            }
+            moves
+        };
+        let openings: HashSet<_> = (0..20).map(opening).collect();
+        assert!(openings.len() > 2, "{variant}");
     }
 }
 

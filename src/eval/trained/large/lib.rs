@@ -1,0 +1,23 @@
+//! damka's built-in weights for the boards of more than 32 squares.
+//! They have crates of their own because a crate may hold only 10 MB.
+
+#[cfg(not(npm))]
+use std::include_bytes as weights;
+// The npm package fetches weights when it needs them, so there the file's name stands for its contents.
+#[cfg(npm)]
+use {std::concat as weights, str as Contents};
+
+#[cfg(not(npm))]
+type Contents = [u8];
+
+/// Each file, with the variants that it serves. The first of them is the one that it was trained on.
+pub static WEIGHTS: [(&[&str], &Contents); 8] = [
+    (&["international"], weights!("international.weights")),
+    (&["turkish"], weights!("turkish.weights")),
+    (&["canadian"], weights!("canadian.weights")),
+    (&["frisian"], weights!("frisian.weights")),
+    (&["frysk"], weights!("frysk.weights")),
+    (&["killer"], weights!("killer.weights")),
+    (&["breakthrough"], weights!("breakthrough.weights")),
+    (&["losing"], weights!("losing.weights")),
+];
