@@ -30,7 +30,13 @@ pub struct Portable;
 impl Cpu for Portable {
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
+        // A profiled build would otherwise take the recursive functions for tiny ones, and copy them into each
+        // other until they took ten times as long to compile.
+        #[inline(never)]
+        fn as_function<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        as_function(work)
     }
 
     #[inline(always)]
