@@ -31,13 +31,12 @@ struct Layer {
 
 impl Layer {
     fn new(rows: &[[i16; WIDTH]; head::ROWS]) -> Self {
-        let interleaved = |pair: usize, part: usize| {
-            Shorts(from_fn(|lane| {
-                rows[head::HIDDEN + 2 * pair + lane % 2][8 * part + lane / 2]
-            }))
+        let paired = |pair: usize, part: usize| {
+            let weights = |input: usize| &rows[head::HIDDEN + input][8 * part..];
+            Shorts::for_two_inputs(weights(2 * pair), weights(2 * pair + 1))
         };
         Self {
-            weights: from_fn(|pair| from_fn(|part| interleaved(pair, part))),
+            weights: from_fn(|pair| from_fn(|part| paired(pair, part))),
             bias: widened(|at| i32::from(rows[head::HIDDEN_BIAS][at]) << COMMON_BITS),
         }
     }
@@ -146,9 +145,8 @@ impl Network {
         let mut hidden = layer.bias;
         for (active, weights) in active.0.iter().zip(layer.weights.as_chunks::<8>().0) {
             for (pair, weights) in weights.iter().enumerate() {
-                let inputs = active.repeated_pair(pair);
                 for part in 0..INTS {
-                    hidden[part] = hidden[part].plus(cpu, inputs.madd(cpu, weights[part]));
+                    hidden[part] = hidden[part].plus_products(cpu, weights[part], active, pair);
                 }
             }
         }

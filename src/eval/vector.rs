@@ -3,6 +3,8 @@
 
 #![allow(unsafe_code)]
 
+use std::array::from_fn;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::sys::cpu::Cpu;
@@ -82,7 +84,9 @@ operation!(
 operation!(
     /// The products of the lanes, with each two neighbours added.
     madd(Shorts) -> Ints,
-    _mm256_madd_epi16, madd, i32x4_dot_i16x8,
+    _mm256_madd_epi16,
+    by_halves!(|a, b| vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b))),
+    i32x4_dot_i16x8,
     |a, b, i| {
         let product = |i: usize| i32::from(a[i]) * i32::from(b[i]);
         product(2 * i).wrapping_add(product(2 * i + 1))
@@ -125,37 +129,21 @@ mod neon {
     }
     pub(super) use by_halves;
 
-    /// NEON cannot add neighbouring products, but it can multiply into a sum. So even lanes are parted from odd ones first.
+    /// Adds the products of eight weights with one input. Given the intrinsics, the compiler would load half registers.
     #[inline(always)]
-    pub fn madd(a: [int16x8_t; 2], b: [int16x8_t; 2]) -> [int32x4_t; 2] {
-        let ((a_even, a_odd), (b_even, b_odd)) = (unzip(a), unzip(b));
-        // SAFETY: every ARM processor of 64 bits has NEON.
-        unsafe {
-            let low = vmull_s16(vget_low_s16(a_even), vget_low_s16(b_even));
-            [
-                vmlal_s16(low, vget_low_s16(a_odd), vget_low_s16(b_odd)),
-                vmlal_high_s16(vmull_high_s16(a_even, b_even), a_odd, b_odd),
-            ]
-        }
-    }
-
-    /// Given the intrinsics, the compiler loads half registers, and the hidden layer takes a fifth more instructions.
-    #[inline(always)]
-    fn unzip([low, high]: [int16x8_t; 2]) -> (int16x8_t, int16x8_t) {
-        let (even, odd);
-        // SAFETY: these only move lanes between the named registers.
+    pub fn add_products([low, high]: &mut [int32x4_t; 2], weights: int16x8_t, input: i16) {
+        // SAFETY: every ARM processor of 64 bits has NEON, and these change only the named registers.
         unsafe {
             asm!(
-                "uzp1 {even:v}.8h, {low:v}.8h, {high:v}.8h",
-                "uzp2 {odd:v}.8h, {low:v}.8h, {high:v}.8h",
-                even = out(vreg) even,
-                odd = lateout(vreg) odd,
-                low = in(vreg) low,
-                high = in(vreg) high,
+                "smlal {low:v}.4s, {weights:v}.4h, {input:v}.4h",
+                "smlal2 {high:v}.4s, {weights:v}.8h, {input:v}.8h",
+                low = inout(vreg) *low,
+                high = inout(vreg) *high,
+                weights = in(vreg) weights,
+                input = in(vreg) vdupq_n_s16(input),
                 options(pure, nomem, nostack, preserves_flags),
             );
         }
-        (even, odd)
     }
 }
 
@@ -168,18 +156,65 @@ impl Shorts {
         self
     }
 
-    /// Lanes `2 * pair` and the next, eight times over.
-    #[inline(always)]
-    pub fn repeated_pair(&self, pair: usize) -> Self {
-        // SAFETY: both types are any 256 bits, and each `i32` covers two neighbouring lanes.
-        unsafe {
-            let pairs = std::mem::transmute::<&Self, &Ints>(self);
-            std::mem::transmute::<Ints, Self>(Ints([pairs.0[pair]; 8]))
-        }
+    /// The weights of two inputs for eight sums, as [`Ints::plus_products`] takes them. NEON multiplies a whole
+    /// register into sums, while the others add neighbouring products.
+    pub fn for_two_inputs(first: &[i16], second: &[i16]) -> Self {
+        Self(from_fn(|lane| {
+            if cfg!(target_arch = "aarch64") {
+                [first, second][lane / 8][lane % 8]
+            } else {
+                [first, second][lane % 2][lane / 2]
+            }
+        }))
     }
 }
 
 impl Ints {
+    /// Adds the weighted lanes `2 * pair` and `2 * pair + 1` of `inputs`.
+    #[cfg(not(target_arch = "aarch64"))]
+    #[inline(always)]
+    pub fn plus_products(
+        self,
+        cpu: impl Cpu,
+        weights: Shorts,
+        inputs: &Shorts,
+        pair: usize,
+    ) -> Self {
+        // SAFETY: both types are any 256 bits, and each `i32` covers two neighbouring lanes.
+        let repeated = unsafe {
+            let pairs = std::mem::transmute::<&Shorts, &Self>(inputs);
+            std::mem::transmute::<Self, Shorts>(Self([pairs.0[pair]; 8]))
+        };
+        self.plus(cpu, repeated.madd(cpu, weights))
+    }
+
+    #[cfg(target_arch = "aarch64")]
+    #[inline(always)]
+    pub fn plus_products(
+        mut self,
+        cpu: impl Cpu,
+        weights: Shorts,
+        inputs: &Shorts,
+        pair: usize,
+    ) -> Self {
+        for half in 0..2 {
+            let (weights, input) = (
+                weights.0.as_chunks::<8>().0[half],
+                inputs.0[2 * pair + half],
+            );
+            if cpu.modern().is_some() {
+                let mut sums = bytemuck::cast(self);
+                neon::add_products(&mut sums, bytemuck::cast(weights), input);
+                self = bytemuck::cast(sums);
+            } else {
+                for (sum, weight) in self.0.iter_mut().zip(weights) {
+                    *sum = sum.wrapping_add(i32::from(weight) * i32::from(input));
+                }
+            }
+        }
+        self
+    }
+
     #[inline(always)]
     pub fn sum(self) -> i32 {
         self.0.iter().fold(0, |sum, &lane| sum.wrapping_add(lane))

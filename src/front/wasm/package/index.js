@@ -126,7 +126,7 @@ export class Game {
    * @returns {Move}
    */
   play(move) {
-    const found = ask({ findMove: [this.#soFar(), String(move?.hub ?? move)] });
+    const found = ask({ findMove: [this.#soFar(), String(Object(move).hub ?? move)] });
     this.#history.push(found);
     this.#position = undefined;
     return found;
