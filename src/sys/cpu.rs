@@ -31,8 +31,9 @@ impl Cpu for Portable {
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         // A profiled build would otherwise take the recursive functions for tiny ones, and copy them into each
-        // other until they took ten times as long to compile.
-        #[inline(never)]
+        // other until they took ten times as long to compile. WebAssembly has no such build.
+        #[cfg_attr(not(target_family = "wasm"), inline(never))]
+        #[cfg_attr(target_family = "wasm", inline(always))]
         fn as_function<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
