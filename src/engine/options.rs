@@ -174,7 +174,7 @@ impl Options {
         self
     }
 
-    /// In hundredths of a man. The default is 4.
+    /// In hundredths of a man. The default is 2.
     pub fn with_book_margin(mut self, margin: u32) -> Self {
         self.book.margin = margin;
         self

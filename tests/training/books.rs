@@ -112,6 +112,19 @@ fn confirming_gives_the_ends_of_the_best_lines_the_scores_of_longer_searches() {
 }
 
 #[test]
+fn a_best_move_that_falls_when_it_is_confirmed_gets_a_rival() {
+    let desk = Desk::new();
+    let grow = |options| desk.run(&format!("{BOOK} --positions 1 --out book --json {options}"));
+    grow("").json();
+    let text = String::from_utf8(desk.read("book")).unwrap();
+    let header = text.lines().next().unwrap();
+    desk.write("book", format!("{header}\nB:W21-32:B1-12 9-13=500\n"));
+    grow("--confirm").json();
+    let moves = listed(&desk, "book", &[]);
+    assert!(moves.len() > 1 && moves[0].1 < 100, "{moves:?}");
+}
+
+#[test]
 fn a_book_holds_the_lines_of_a_file_and_grows_from_their_ends() {
     let desk = Desk::new();
     let game = "[GameType \"21\"]\n1. 9-13 21-17 (1... 24-20 2. 12-16) 2. 5-9 *\n";

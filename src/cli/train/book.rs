@@ -67,6 +67,7 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
         nodes: arguments.nodes,
         weights: evaluation.fingerprint(variant),
     };
+    // Even without `--confirm`, so that the book is the same if that comes later.
     let longest = Limits::nodes(arguments.nodes.saturating_mul(CONFIRMING_EFFORT));
     let options = Options::default()
         .with_evaluation(evaluation)
@@ -90,15 +91,20 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
         if !arguments.confirm {
             return Ok(());
         }
+        bar.println("Confirming the ends of the lines");
+        let mut most_waiting = 0;
         grower.confirm(&trunk, |graph, waiting| {
-            bar.set_position(graph.positions().saturating_sub(waiting) as u64);
+            most_waiting = waiting.max(most_waiting);
+            bar.set_length(most_waiting as u64);
+            bar.set_position((most_waiting - waiting) as u64);
             file.save_if_due(graph)
         })
     });
     bar.finish_and_clear();
     (grown.and_then(|()| file.save(&graph))).with_context(|| format!("cannot write {path}"))?;
     let positions = graph.positions();
-    let text = format!("{path} holds {positions} positions");
+    let plural = if positions == 1 { "" } else { "s" };
+    let text = format!("{path} holds {positions} position{plural}");
     print(arguments.json, &json!({ "positions": positions }), &text)
 }
 
