@@ -57,6 +57,8 @@ mod fuzz;
 #[cfg(feature = "cli")]
 mod learn;
 #[cfg(feature = "cli")]
+mod plural;
+#[cfg(feature = "cli")]
 mod review;
 #[cfg(feature = "cli")]
 mod transport;

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::schedule::Format;
 use super::setup::Setup;
 use super::statistics::{Faults, Pairing, Ranking, Rating, RunningSprt, Standings};
+use crate::plural::counted;
 pub(super) use rounds::describe_stage;
 
 pub struct Summary<'a> {
@@ -344,10 +345,6 @@ pub fn running_score(standings: &Standings) -> String {
 /// Rounded, so that a hair below zero does not print as -0.0.
 fn tenths(figure: f64) -> f64 {
     (10.0 * figure).round() / 10.0 + 0.0
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn ratio(trial: &RunningSprt) -> String {

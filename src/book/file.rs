@@ -125,8 +125,8 @@ pub fn read_graph(bytes: &[u8]) -> Result<(Origin, Graph), BadBook> {
 
 fn read_move(game: &Game, word: &str) -> Result<BookMove, BadBook> {
     let (text, score) = word.split_once('=').ok_or(BadFile::Damaged)?;
-    let is_confirmed = score.ends_with(CONFIRMED);
-    let score = score.strip_suffix(CONFIRMED).unwrap_or(score);
+    let (score, is_confirmed) =
+        (score.strip_suffix(CONFIRMED)).map_or((score, false), |score| (score, true));
     let score = score.parse::<i16>().or(Err(BadFile::Damaged))?.into();
     let played = (text.parse().ok())
         .and_then(|text| game.find(&text, Numbering::Official).ok())

@@ -7,6 +7,7 @@ use damka_protocol::Color;
 use super::lines::{Prospect, is_shot};
 use crate::eval::Score;
 use crate::game::{Game, Move};
+use crate::plural::counted;
 
 /// Thresholds on the loss of expected score, where a win is 1 and a draw a half.
 const MISTAKE: f64 = 0.10;
@@ -171,7 +172,7 @@ impl fmt::Display for Tally {
             (self.blunders, "blunder"),
             (self.missed_shots, "missed shot"),
         ] {
-            write!(f, "{count} {name}{}, ", if count == 1 { "" } else { "s" })?;
+            write!(f, "{}, ", counted(count, name))?;
         }
         write!(f, "mean loss {:.1}%", 100.0 * self.mean_loss())
     }

@@ -19,6 +19,7 @@ use crate::game::Game;
 use crate::game::pdn::{PdnGame, Tree};
 use crate::header::reopen;
 use crate::learn::{CONFIRMING_EFFORT, Grower, Trunk};
+use crate::plural::counted;
 use crate::rules::Variant;
 use crate::sys::files::write_atomically;
 
@@ -103,8 +104,7 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
     bar.finish_and_clear();
     (grown.and_then(|()| file.save(&graph))).with_context(|| format!("cannot write {path}"))?;
     let positions = graph.positions();
-    let plural = if positions == 1 { "" } else { "s" };
-    let text = format!("{path} holds {positions} position{plural}");
+    let text = format!("{path} holds {}", counted(positions as u64, "position"));
     print(arguments.json, &json!({ "positions": positions }), &text)
 }
 
