@@ -21,6 +21,15 @@ fn the_loop_starts_from_a_relatives_weights_and_repeats_no_finished_step() {
 }
 
 #[test]
+fn the_loop_makes_detours_unless_told_not_to() {
+    let has_detours = |options| {
+        let words = format!("{LOOP} --variant english --from old.weights --generations 1{options}");
+        (Desk::new().run(&words).stdout.iter()).any(|line| line.ends_with("on detours"))
+    };
+    assert!(has_detours("") && !has_detours(" --detour-depth 0"));
+}
+
+#[test]
 fn a_generation_that_passed_is_kept_and_plays_the_next() {
     let desk = Desk::new();
     let run = |count| desk.run(&format!("{LOOP} --variant english --generations {count}"));

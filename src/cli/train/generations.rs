@@ -13,7 +13,7 @@ use super::engine_pool::Jobs;
 use super::folder::{Folder, Settings};
 use crate::cli::limits::within;
 use crate::cli::output::{note, print_if_read};
-use crate::engine::{Evaluation, TABLEBASE_PIECES};
+use crate::engine::{Evaluation, GREATEST_DEPTH, TABLEBASE_PIECES};
 use crate::rules::Variant;
 use crate::sys::files::write_atomically;
 
@@ -52,6 +52,9 @@ pub struct Arguments {
     /// Passes over them
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
+    /// How deeply each detour from those games is searched; 0 leaves detours out
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = within(0..=GREATEST_DEPTH))]
+    detour_depth: u32,
     /// Use tablebases of up to N pieces
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = within(TABLEBASE_PIECES))]
     bb_size: u32,
@@ -198,12 +201,13 @@ impl Training<'_> {
             format!("--from={start}"),
             format!("--out={}", fitted.display()),
             format!("--epochs={}", given.epochs),
+            format!("--detour-depth={}", given.detour_depth),
             format!("--bb-size={}", given.bb_size),
             format!("--seed={}", given.seed + number),
         ]);
         if start != "none" {
-            // Weights that have learned something keep more of it under smaller steps, and need better labels to gain.
-            command.args(["--rate=0.5", "--lambda=0.8", "--detour-depth=3"]);
+            // Weights that have learned something keep more of it under smaller steps, and can lean more on the results.
+            command.args(["--rate=0.5", "--lambda=0.8"]);
         }
         command.arg("--").args(files.filter(|file| file.exists()));
         ensure!(command.status()?.success(), "the fit has failed");
