@@ -21,7 +21,7 @@ fn built_in(variant: &Variant) -> Option<BuiltIn> {
     static NETWORKS: [OnceLock<Network>; FILES] = [const { OnceLock::new() }; FILES];
     let files = (damka_weights_large::WEIGHTS.iter()).chain(&damka_weights_small::WEIGHTS);
     let ((_, contents), network) =
-        (files.zip(&NETWORKS)).find(|((names, _), _)| names.contains(&variant.name))?;
+        (files.zip(&NETWORKS)).find(|((name, _), _)| *name == variant.name)?;
     let bytes = of_other_crate(contents);
     Some(BuiltIn { bytes, network })
 }

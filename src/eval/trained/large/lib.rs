@@ -10,14 +10,14 @@ use {std::concat as weights, str as Contents};
 #[cfg(not(npm))]
 type Contents = [u8];
 
-/// Each file, with the variants that it serves. The first of them is the one that it was trained on.
-pub static WEIGHTS: [(&[&str], &Contents); 8] = [
-    (&["international"], weights!("international.weights")),
-    (&["turkish"], weights!("turkish.weights")),
-    (&["canadian"], weights!("canadian.weights")),
-    (&["frisian"], weights!("frisian.weights")),
-    (&["frysk"], weights!("frysk.weights")),
-    (&["killer"], weights!("killer.weights")),
-    (&["breakthrough"], weights!("breakthrough.weights")),
-    (&["losing"], weights!("losing.weights")),
+/// Each variant and its file.
+pub static WEIGHTS: [(&str, &Contents); 8] = [
+    ("international", weights!("international.weights")),
+    ("turkish", weights!("turkish.weights")),
+    ("canadian", weights!("canadian.weights")),
+    ("frisian", weights!("frisian.weights")),
+    ("frysk", weights!("frysk.weights")),
+    ("killer", weights!("killer.weights")),
+    ("breakthrough", weights!("breakthrough.weights")),
+    ("losing", weights!("losing.weights")),
 ];

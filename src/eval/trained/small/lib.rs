@@ -10,13 +10,14 @@ use {std::concat as weights, str as Contents};
 #[cfg(not(npm))]
 type Contents = [u8];
 
-/// Each file, with the variants that it serves. The first of them is the one that it was trained on.
-pub static WEIGHTS: [(&[&str], &Contents); 7] = [
-    (&["english"], weights!("english.weights")),
-    (&["russian", "pool"], weights!("russian.weights")),
-    (&["brazilian"], weights!("brazilian.weights")),
-    (&["italian"], weights!("italian.weights")),
-    (&["spanish"], weights!("spanish.weights")),
-    (&["czech"], weights!("czech.weights")),
-    (&["thai"], weights!("thai.weights")),
+/// Each variant and its file.
+pub static WEIGHTS: [(&str, &Contents); 8] = [
+    ("english", weights!("english.weights")),
+    ("russian", weights!("russian.weights")),
+    ("pool", weights!("pool.weights")),
+    ("brazilian", weights!("brazilian.weights")),
+    ("italian", weights!("italian.weights")),
+    ("spanish", weights!("spanish.weights")),
+    ("czech", weights!("czech.weights")),
+    ("thai", weights!("thai.weights")),
 ];
