@@ -39,6 +39,11 @@ pub fn rank(played: Move, legal: &[Move]) -> Option<u8> {
     earlier.count().try_into().ok()
 }
 
+/// The side that is ahead, if the side to move has this score.
+pub fn leader(turn: Color, score: Score) -> Color {
+    if score > 0 { turn } else { turn.opponent() }
+}
+
 /// A position of an episode, with the move that was played in it.
 pub struct Step {
     pub position: Position,

@@ -1,7 +1,7 @@
 //! Fitting weights to files of games. The same files and settings give the same weights.
 
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::data::Games;
@@ -11,6 +11,7 @@ use super::sample::{Labeller, Sample};
 use super::validation::{Losses, ValidationSet};
 use crate::engine::Engine;
 use crate::eval::weights::Weights;
+use crate::game::Position;
 use crate::rules::Variant;
 
 /// One game in this many goes to the validation set. The choice depends on the game's number, so the game also
@@ -128,7 +129,12 @@ impl<'a> Dataset<'a> {
                 let mut games = 0;
                 while let Some(&(file, game)) = training_games.next_if(|_| pool.len() < POOL) {
                     let (file, game) = (file as usize, game as usize);
-                    let mut teach = |position: &_, target| pool.push(Sample::new(position, target));
+                    // A mirror image has the same value but other patterns, so it teaches as a new position would.
+                    let mut teach = |position: &Position, target| {
+                        let image = (position.mirrored(&self.variant.board))
+                            .filter(|_| random.random_bool(0.5));
+                        pool.push(Sample::new(&image.unwrap_or(*position), target));
+                    };
                     let (played, labeller) = &self.files[file];
                     labeller.label(&played.episode(game), &mut teach);
                     if let Some(detours) = self.detours.get(file) {

@@ -13,6 +13,7 @@ mod sample;
 mod selection;
 mod selfplay;
 mod validation;
+mod visits;
 mod whitening;
 
 pub use book::{CONFIRMING_EFFORT, Grower, Trunk};

@@ -1,6 +1,6 @@
 //! The network in floating point, and one step of gradient descent on it.
 //!
-//! Heads and common rows are trained by Adam, a batch at a time. Rare rows take a small SGD step for each sample, so a
+//! Heads and common rows are trained by Adam, a batch at a time. Rare rows take an SGD step for each sample, so a
 //! pattern that is seldom seen stays close to the sum of its two half patterns.
 
 use std::array::from_fn;
@@ -11,6 +11,7 @@ use super::adam::Adam;
 use super::row::{FEATURE_WIDTH, FeatureRow, Row, transposed};
 use super::sample::{MARGIN_SPREAD, Sample, sigmoid};
 use super::selection::Selection;
+use super::visits::Visits;
 use super::whitening::Whitening;
 use crate::eval::chances::Curve;
 use crate::eval::features::{Features, HALF_PATTERNS, STAGES, WINDOWS};
@@ -21,14 +22,14 @@ use crate::rules::Variant;
 use crate::sys::cpu::{Cpu, Modern, Portable, prefetch};
 
 pub const BATCH: usize = 1024;
-const COMMON_RATE: f32 = 0.005;
-/// The learning rate of rare rows: the share of a sample's error that a step in one row corrects.
-const RARE_RATE: f32 = 0.04;
-/// A sample with more rare rows than this takes smaller steps, or together they would overshoot.
-const MOST_FULL_STEPS: f32 = 36.0;
+const COMMON_RATE: f32 = 0.003;
+/// The learning rate of rare rows: how far a full step in one row moves the log-odds, for each unit of error.
+const RARE_RATE: f32 = 0.3;
+/// The most that all rare rows of a sample move them together. The sigmoid's slope is at most a quarter, so this cannot overshoot.
+const LARGEST_CORRECTION: f32 = 4.0;
 /// One sample in this many adds its gradient to the whitening statistics.
 const NOTED: usize = 32;
-const MARGIN_WEIGHT: f32 = 0.2;
+const MARGIN_WEIGHT: f32 = 0.05;
 const LARGEST_GATE: f32 = (1 << LARGEST_GATE_BITS) as f32;
 
 pub struct Model {
@@ -37,6 +38,7 @@ pub struct Model {
     heads: Adam<WIDTH>,
     common: Adam<FEATURE_WIDTH>,
     rare: Vec<FeatureRow>,
+    visits: Visits,
     whitening: Whitening,
     /// How far a unit step of a rare row moves the output, on average. It normalises their learning rate.
     steepness: f32,
@@ -54,6 +56,7 @@ impl Model {
             features: Features::new(&variant.board),
             heads: Adam::new(heads),
             common: Adam::new(common),
+            visits: Visits::new(rare.len()),
             rare,
             whitening: Whitening::default(),
             steepness: f32::INFINITY,
@@ -211,19 +214,24 @@ impl Model {
             + MARGIN_WEIGHT * (sigmoid(pass.log_odds / MARGIN_SPREAD) - sample.margin);
         let mut slope = self.descend_head(selection, &pass, error, transposed);
         let mut step = self.whitening.apply(&slope);
-        let rare_rows = selection.views[0].rare.len() + selection.views[1].rare.len();
-        let rare_step = rare_step * (MOST_FULL_STEPS / rare_rows as f32).min(1.0);
+        let moved = slope.dot(&step);
+        let [own, other] = &selection.views;
+        let rare_rows = own.rare.iter().chain(&other.rare).copied();
+        let shares = self.visits.note(rare_rows);
+        let moved_by_all = moved * shares.iter().sum::<f32>();
+        let rare_step = rare_step.min(LARGEST_CORRECTION / moved_by_all.max(1e-6));
+        let mut shares = shares.iter();
         for view in &selection.views {
             let (gradient, change) = (slope.times(error), step.times(-error * rare_step));
             for &row in &view.common {
                 self.common.gradient[row].add(&gradient, 1.0);
             }
-            for &row in &view.rare {
-                self.rare[row].add(&change, 1.0);
+            for (&row, &share) in view.rare.iter().zip(&mut shares) {
+                self.rare[row].add(&change, share);
             }
             (slope, step) = (slope.swapped(), step.swapped());
         }
-        (slope, slope.dot(&step))
+        (slope, moved)
     }
 
     /// Adds to the head's gradient, and returns that of the output with respect to the accumulator.

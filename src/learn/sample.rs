@@ -3,11 +3,12 @@
 use damka_protocol::Color;
 
 use super::data::Games;
-use super::episode::{Episode, Step};
+use super::episode::{Episode, Step, leader};
 use crate::engine::Evaluation;
 use crate::eval::{HandWritten, LARGEST_EVALUATION, Score};
 use crate::game::Position;
 use crate::rules::Variant;
+use crate::search::is_beyond_evaluation;
 
 /// How many games of a file are used to fit the mapping from its scores to results.
 const CALIBRATION_GAMES: usize = 3000;
@@ -72,19 +73,19 @@ pub struct Labeller {
 impl Labeller {
     /// Fits a sigmoid from the file's scores to its results, since each evaluation has a scale of its own.
     pub fn new(variant: &'static Variant, games: &Games, lambda: f32) -> Self {
+        let is_learned = games.origin.weights != Evaluation::HandWritten.to_string();
+        let guide = is_learned.then(|| HandWritten::new(variant));
         let mut pairs = Vec::new();
         for index in 0..games.count().min(CALIBRATION_GAMES) {
-            let episode = games.episode(index);
-            let steps: Vec<Step> = episode.steps(variant).collect();
+            let (steps, winner) = replay(variant, guide.as_ref(), &games.episode(index));
             for step in steps.iter().rev().take_while(|step| !step.ply.strays) {
-                let result = result_for(step.position.turn, &episode);
+                let result = result_for(step.position.turn, winner);
                 pairs.extend(step.ply.score.map(|score| (score, result)));
             }
         }
-        let is_learned = games.origin.weights != Evaluation::HandWritten.to_string();
         Self {
             variant,
-            guide: is_learned.then(|| HandWritten::new(variant)),
+            guide,
             log_odds: likeliest_slope(pairs),
             lambda,
         }
@@ -92,8 +93,8 @@ impl Labeller {
 
     /// Calls `teach` for each quiet position that was searched, from the end of the game backwards.
     pub fn label(&self, episode: &Episode, mut teach: impl FnMut(&Position, Target)) {
-        let steps: Vec<Step> = episode.steps(self.variant).collect();
-        let mut for_white = result_for(Color::White, episode);
+        let (steps, winner) = replay(self.variant, self.guide.as_ref(), episode);
+        let mut for_white = result_for(Color::White, winner);
         let mut has_strayed = false;
         for Step {
             position,
@@ -102,8 +103,6 @@ impl Labeller {
         } in steps.iter().rev()
         {
             let Some(score) = ply.score else { continue };
-            let score = (self.guide.as_ref())
-                .map_or(score, |terms| terms.unguided(self.variant, position, score));
             let turned = |value: f32| match position.turn {
                 Color::White => value,
                 Color::Black => 1.0 - value,
@@ -116,7 +115,7 @@ impl Labeller {
             if *is_quiet {
                 let target = Target {
                     expected,
-                    result: (!has_strayed).then(|| result_for(position.turn, episode)),
+                    result: (!has_strayed).then(|| result_for(position.turn, winner)),
                     ..searched
                 };
                 teach(position, target);
@@ -125,14 +124,40 @@ impl Labeller {
     }
 }
 
-fn result_for(color: Color, episode: &Episode) -> f32 {
-    (episode.winner).map_or(0.5, |winner| f32::from(winner == color))
+/// The steps of a game, with the guidance taken out of their scores, and its winner.
+///
+/// A quick search often fails to finish a win for which the tables have no distance. That draw says nothing about the
+/// positions, so the game ends as a win at the last score that proved it.
+fn replay(
+    variant: &'static Variant,
+    guide: Option<&HandWritten<u128>>,
+    episode: &Episode,
+) -> (Vec<Step>, Option<Color>) {
+    let (mut steps, mut winner): (Vec<_>, _) = (episode.steps(variant).collect(), episode.winner);
+    let proof = (steps.iter().enumerate().rev())
+        .take_while(|(_, step)| winner.is_none() && !step.ply.strays)
+        .filter_map(|(index, step)| Some((index, step.ply.score?)))
+        .find(|&(_, score)| is_beyond_evaluation(score));
+    if let Some((index, score)) = proof {
+        winner = Some(leader(steps[index].position.turn, score));
+        steps.truncate(index + 1);
+    }
+    if let Some(terms) = guide {
+        for Step { position, ply, .. } in &mut steps {
+            ply.score = ply.score.map(|it| terms.unguided(variant, position, it));
+        }
+    }
+    (steps, winner)
+}
+
+fn result_for(color: Color, winner: Option<Color>) -> f32 {
+    winner.map_or(0.5, |winner| f32::from(winner == color))
 }
 
 /// The log-odds for each hundredth of a man that best predict the results from the scores.
 fn likeliest_slope(mut pairs: Vec<(Score, f32)>) -> f32 {
-    // A win in the tables is on no such scale, and a few that a count then drew would flatten every label.
-    pairs.retain(|(score, _)| score.abs() < LARGEST_EVALUATION);
+    // A proven win is on no such scale, and a few with another result would flatten every label.
+    pairs.retain(|&(score, _)| score.abs() < LARGEST_EVALUATION);
     // Bisection: the loss is convex, so its derivative says on which side the best value lies.
     let (mut low, mut high) = (1.0_f32 / 1000.0, 1.0 / 10.0);
     for _ in 0..12 {
@@ -152,13 +177,36 @@ fn likeliest_slope(mut pairs: Vec<(Score, f32)>) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::learn::episode::Ply;
 
     #[test]
-    fn table_wins_that_were_drawn_do_not_flatten_the_labels() {
+    fn a_proven_win_that_was_drawn_is_a_win_unless_a_random_move_lost_it() {
+        let replayed = |stray: Option<usize>| {
+            let ply = |(index, score)| Ply {
+                rank: 0,
+                score: Some(score),
+                strays: stray == Some(index),
+            };
+            let scores = [20, 8400, -8400, 0, 0].into_iter().enumerate();
+            let episode = Episode {
+                plies: scores.map(ply).collect(),
+                winner: None,
+            };
+            let (steps, winner) = replay(Variant::named("russian").unwrap(), None, &episode);
+            (steps.len(), winner)
+        };
+        assert_eq!(replayed(None), (3, Some(Color::Black)));
+        assert_eq!(replayed(Some(0)), (3, Some(Color::Black)));
+        assert_eq!(replayed(Some(2)), (5, None));
+    }
+
+    #[test]
+    fn proven_wins_do_not_flatten_the_labels() {
         let mut pairs: Vec<_> = (-300..300)
             .map(|it| (it, sigmoid(it as f32 / 80.0)))
             .collect();
         pairs.extend([(8400, 0.5); 10]);
+        pairs.extend([(-LARGEST_EVALUATION, 0.5); 10]);
         assert!((1.0 / likeliest_slope(pairs) - 80.0).abs() < 1.0);
     }
 }

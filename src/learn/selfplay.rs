@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::data::{BATCH_GAMES, DataError, GameLog, Origin};
-use super::episode::{Episode, Ply, rank};
+use super::episode::{Episode, Ply, leader, rank};
 use crate::engine::{Control, Engine, Limits, Request, distance, is_decided};
 use crate::eval::Score;
 use crate::game::{Game, Move};
@@ -110,10 +110,7 @@ fn play(engine: &mut Engine, variant: &'static Variant, origin: &Origin, number:
             let is_known = Material::of(game.position()).pieces() <= origin.tables;
             let is_settled = is_known || is_decided(score) || trend.is_settled();
             if distance(score).is_some() || may_settle && is_settled {
-                episode.winner = (score.abs() > LEVEL).then(|| match score {
-                    1.. => game.turn(),
-                    _ => game.turn().opponent(),
-                });
+                episode.winner = (score.abs() > LEVEL).then(|| leader(game.turn(), score));
                 break;
             }
         }

@@ -9,7 +9,7 @@ use std::array::from_fn;
 use super::row::{FEATURE_WIDTH as WIDTH, FeatureRow, Row};
 
 /// The damping of a direction in which all gradients lie.
-const STRENGTH: f32 = 60.0;
+const STRENGTH: f32 = 400.0;
 /// The decay of earlier gradients at each update.
 const MEMORY: f32 = 0.98;
 

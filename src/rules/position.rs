@@ -3,6 +3,7 @@
 use damka_protocol::{Color, Piece};
 
 use super::bits::{Bits, Square, seldom};
+use super::board::Board;
 use super::moves::Move;
 use super::variant::{Goal, Variant};
 
@@ -101,6 +102,24 @@ impl<B: Bits> Position<B> {
             turn: self.turn.opponent(),
             ..*self
         }
+    }
+
+    /// With left and right exchanged, which plays the same. Only a board on which all squares are played has that symmetry.
+    #[inline(always)]
+    pub fn mirrored(&self, board: &Board) -> Option<Self> {
+        let image = |pieces: B| {
+            let squares = pieces.squares().filter_map(|square| {
+                let (row, column) = board.coordinates(square);
+                board.square_at(row, board.size - 1 - column)
+            });
+            squares.fold(B::NONE, |set, square| set | B::of(square))
+        };
+        (!board.dark_only).then(|| Self {
+            own: image(self.own),
+            enemy: image(self.enemy),
+            kings: image(self.kings),
+            ..*self
+        })
     }
 
     /// Whether a crowning has ended the game.
@@ -212,4 +231,41 @@ fn mix(own: u64, enemy: u64, kings: u64, state: u64) -> u64 {
     }
     let pieces = folded_product(own ^ 0xbe54_66cf_34e9_0c6c, enemy ^ 0xc0ac_29b7_c97c_50dd);
     folded_product(pieces ^ state, kings ^ 0x9216_d5d9_8979_fb1b)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::rules::legal_moves;
+
+    #[test]
+    fn a_mirror_image_has_the_mirror_images_of_the_moves() {
+        let variant = Variant::named("turkish").unwrap();
+        let image = |position: &Position<u128>| position.mirrored(&variant.board).unwrap();
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let children = |position: &Position<u128>| -> Vec<_> {
+            let moves = legal_moves(variant, position).into_iter();
+            moves.map(|it| position.play(variant, it)).collect()
+        };
+        let mut position = Position::start(variant);
+        for _ in 0..200 {
+            let (own, mirrored) = (children(&position), children(&image(&position)));
+            assert_eq!(own.len(), mirrored.len());
+            assert!(own.iter().all(|it| mirrored.contains(&image(it))));
+            position = *own.choose(&mut random).unwrap_or(&Position::start(variant));
+        }
+        let first = children(&Position::start(variant))[0];
+        assert_ne!(first, image(&first));
+    }
+
+    #[test]
+    fn a_board_of_dark_squares_has_no_mirror_image() {
+        let variant = Variant::named("russian").unwrap();
+        let start = Position::<u128>::start(variant);
+        assert_eq!(start.mirrored(&variant.board), None);
+    }
 }

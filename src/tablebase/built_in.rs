@@ -58,24 +58,11 @@ pub(super) fn index<B: Bits>(
     layout: &Layout,
     position: &Position<B>,
 ) -> usize {
-    let (board, own_index) = (&variant.board, ranks.index(layout, position));
-    if board.dark_only {
-        return own_index;
+    let own_index = ranks.index(layout, position);
+    match position.mirrored(&variant.board) {
+        Some(image) => own_index.min(ranks.index(layout, &image)),
+        None => own_index,
     }
-    let mirrored = |pieces: B| {
-        let images = pieces.squares().filter_map(|square| {
-            let (row, column) = board.coordinates(square);
-            board.square_at(row, board.size - 1 - column)
-        });
-        images.fold(B::NONE, |set, square| set | B::of(square))
-    };
-    let image = Position {
-        own: mirrored(position.own),
-        enemy: mirrored(position.enemy),
-        kings: mirrored(position.kings),
-        ..*position
-    };
-    own_index.min(ranks.index(layout, &image))
 }
 
 /// With a king and a man each, one table serves either side to move. Its outcomes are left out where the
