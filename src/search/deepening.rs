@@ -314,6 +314,7 @@ impl<'a, R: Rules> Worker<'a, R> {
             let reduction = (place > 0).then_some(i32::from(
                 place >= 3 && depth >= 4 && !moves[place].is_capture(),
             ));
+            let reduction = reduction.filter(|_| !self.is_rival(&child, window.alpha, depth));
             let mut score = self.try_move(&child, window, depth - 1, reduction);
             if depth >= tunables::shot_depth() {
                 score = self.with_shots(&child, score, window, depth, place == 0);

@@ -8,7 +8,7 @@
 //! starts again with deeper searches at the ends, and in time allows a quiet move on the way, as traps need.
 
 use super::node::Window;
-use super::score::{INFINITE, from_table, is_decided, to_table};
+use super::score::{INFINITE, from_table, is_beyond_evaluation, is_decided, to_table};
 use super::transposition::{Bound, TranspositionEntry};
 use super::tunables;
 use super::worker::{MOST_PLIES, Node, Worker};
@@ -116,6 +116,25 @@ impl<R: Rules> Worker<'_, R> {
         }
         self.lines[child.ply] = line;
         score
+    }
+
+    /// Whether a forcing move at the root beats `alpha` in a shallower search with a wider window.
+    ///
+    /// A shot may lead to an ending that looks level, and that only a deep search shows to be won. A null window
+    /// learns no best moves for the side that fails, so all its moves there are reduced. The wider window finds them.
+    /// It is left out for short kings, since in English draughts it seems to cost more than it finds.
+    #[inline(never)]
+    pub(super) fn is_rival(&mut self, child: &Node<R::Bits>, alpha: Score, depth: i32) -> bool {
+        let window = Window {
+            alpha: alpha - tunables::shot_margin(),
+            beta: alpha + 1,
+        };
+        let shallower = depth - 1 - tunables::rival_reduction();
+        depth >= tunables::shot_depth()
+            && self.rules.variant().kings_fly
+            && !is_beyond_evaluation(alpha)
+            && Capturers::find(self.rules.variant(), &child.position).any()
+            && self.try_move(child, window, shallower, Some(0)) > alpha
     }
 
     /// The line goes on for as long as the defender must capture, or has only one move. After the attacker's

@@ -86,6 +86,8 @@ tunables! {
     shot_depth_per_glance = 4 in 2..=6;
     /// The search for shots at the root may use the node count divided by this.
     shot_share = 16 in 4..=64;
+    /// A forcing move at the root also gets a search that is so much shallower, with `shot_margin` off alpha.
+    rival_reduction = 5 in 2..=8;
 
     history_bonus_per_ply = 218 in 20..=500;
     largest_history_bonus = 1734 in 400..=4000;
