@@ -98,3 +98,16 @@ fn several_sacrifices_in_a_row_are_found() {
         assert!(solves(&mut engine, &game, is_solved), "{fen}");
     }
 }
+
+#[test]
+fn a_shot_is_found_although_its_ending_looks_level() {
+    let fen = "W:W12,16,30,39,45,50:B1,19,22,23,25,28";
+    let game = Game::from_fen(Variant::international(), fen).unwrap();
+    let first = game.parse_move("39-33").unwrap();
+    let is_solved = |report: &Report| {
+        let score = report.score();
+        report.best_move() == first && (score.is_win() || score.men() >= Some(1.0))
+    };
+    let mut engine = Engine::new(Options::default()).unwrap();
+    assert!(solves(&mut engine, &game, is_solved));
+}
