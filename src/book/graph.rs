@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
-use crate::eval::Score;
+use crate::eval::{LARGEST_EVALUATION, Score};
 use crate::game::{Game, Move};
 use crate::rules::Variant;
 
@@ -183,11 +183,18 @@ impl Graph {
 impl Edge {
     /// The move's score, given that of its target.
     pub fn score_from(&self, target: Score) -> Score {
-        if self.plies.is_multiple_of(2) {
-            target
-        } else {
-            -target
-        }
+        score_before(target, self.plies)
+    }
+}
+
+/// A score as the side to move saw it so many plies earlier, when the end of a decided game was further away.
+pub fn score_before(score: Score, plies: usize) -> Score {
+    let is_decided = score.abs() > LARGEST_EVALUATION;
+    let score = score - Score::from(is_decided) * score.signum() * plies as Score;
+    if plies.is_multiple_of(2) {
+        score
+    } else {
+        -score
     }
 }
 

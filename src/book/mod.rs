@@ -14,7 +14,7 @@ pub use file::Book;
 pub use file::{Origin, read_graph, write};
 pub use graph::BookMove;
 #[cfg(feature = "cli")]
-pub use graph::{Edge, Graph, Node, key, next_choice};
+pub use graph::{Edge, Graph, Node, key, next_choice, score_before};
 
 use crate::game::Game;
 use crate::rules::Variant;

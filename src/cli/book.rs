@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::output::print;
 use super::positions::{Positions, strings};
-use crate::book::{Book, BookMove, Repertoire};
+use crate::book::{Book, BookMove, Repertoire, score_before};
 use crate::engine::Score;
 use crate::game::{Game, Move, Numbering};
 use crate::rules::Variant;
@@ -64,16 +64,7 @@ fn lines(book: &Book, game: &Game) -> Vec<(BookMove, Vec<Move>)> {
     match game.legal_moves()[..] {
         [played] => {
             let (line, score) = best_line(book, game, played);
-            Vec::from_iter(score.map(|score| {
-                (
-                    BookMove {
-                        played,
-                        score,
-                        is_confirmed: false,
-                    },
-                    line,
-                )
-            }))
+            Vec::from_iter(score.map(|score| (BookMove::unconfirmed(played, score), line)))
         }
         _ => book.entries(game).into_iter().map(with_line).collect(),
     }
@@ -87,8 +78,7 @@ fn best_line(book: &Book, start: &Game, first: Move) -> (Vec<Move>, Option<i32>)
         if let [only] = game.legal_moves()[..] {
             game.play_unchecked(only);
         } else if let Some(best) = book.entries(&game).first() {
-            let sign = if game.turn() == start.turn() { 1 } else { -1 };
-            score.get_or_insert(sign * best.score);
+            score.get_or_insert(score_before(best.score, game.moves().len()));
             game.play_unchecked(best.played);
         } else {
             break;

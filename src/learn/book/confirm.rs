@@ -1,6 +1,6 @@
 //! Checking the end of every line that the engine may follow, so that the book does not lead into a shot that its searches missed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use damka_protocol::Color;
 
@@ -11,7 +11,7 @@ use crate::eval::Score;
 
 /// The check takes so many times the nodes of the book's other searches.
 pub const CONFIRMING_EFFORT: u64 = 10;
-/// If a move that was about the best falls by more than this, the next best gets a look.
+/// If a leaf falls by more than this, the next best move gets a look.
 const NOISE: Score = 2;
 
 impl Grower<'_> {
@@ -36,22 +36,19 @@ impl Grower<'_> {
                 let end = graph.set_up(edge.target.as_ref().expect("the game goes on"));
                 let report = engine.analyse(&end, limits, 1).expect("it has a choice");
                 let score = edge.score_from(report.lines[0].score);
-                let is_in_doubt = score < edge.score - NOISE
-                    && edge.score >= node.edges[0].score - NOISE
-                    && node.edges.len() < node.game.legal_moves().len();
                 let entry = BookMove {
                     played: edge.played,
                     score,
                     is_confirmed: true,
                 };
-                (node.game.clone(), entry, is_in_doubt)
+                (node.game.clone(), entry, score < edge.score - NOISE)
             });
-            let mut in_doubt = Vec::new();
-            for (game, entry, is_in_doubt) in found {
+            let mut fallen = HashSet::new();
+            for (game, entry, has_fallen) in found {
                 self.graph.add(&game, entry);
-                in_doubt.extend(is_in_doubt.then(|| crate::book::key(&game)));
+                fallen.extend(has_fallen.then(|| crate::book::key(&game)));
             }
-            self.search(&in_doubt);
+            self.widen(&fallen);
             self.graph.back_up();
         }
     }

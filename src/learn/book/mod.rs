@@ -93,7 +93,7 @@ impl Grower<'_> {
         }
         let roots = trunk.ends();
         loop {
-            self.widen();
+            self.widen(&HashSet::new());
             self.graph.back_up();
             keep(self.graph)?;
             let held = self.graph.positions();
@@ -116,11 +116,15 @@ impl Grower<'_> {
     }
 
     /// Gives a leaf to each position that has none, as long as it has unlisted moves.
-    fn widen(&mut self) {
+    ///
+    /// In the positions of `fallen` a confirmed leaf does not count, since it may no longer be better than those moves.
+    fn widen(&mut self, fallen: &HashSet<String>) {
         loop {
-            let is_narrow = |(_, node): &(_, &Node)| {
-                node.edges.iter().all(|edge| self.graph.is_expanded(edge))
-                    && node.edges.len() < node.game.legal_moves().len()
+            let is_narrow = |&(key, node): &(&str, &Node)| {
+                let is_spent = |edge: &Edge| {
+                    self.graph.is_expanded(edge) || edge.is_confirmed && fallen.contains(key)
+                };
+                node.edges.iter().all(is_spent) && node.edges.len() < node.game.legal_moves().len()
             };
             let narrow = self.graph.nodes().filter(is_narrow);
             let narrow: Vec<_> = narrow.map(|(key, _)| key.to_owned()).collect();
