@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::episode::Episode;
-use crate::header::{BadFile, Format, is_intact, reopen};
+use crate::header::{BadFile, Format, OtherSettings, is_intact, reopen, require_same};
 
 const FORMAT: Format = Format {
     key: "damka-games",
@@ -45,8 +45,8 @@ enum Problem {
     Header(#[from] BadFile),
     #[error("it is damaged at byte {0}")]
     Damaged(usize),
-    #[error("it holds other games: {0}")]
-    OtherOrigin(String),
+    #[error(transparent)]
+    OtherOrigin(#[from] OtherSettings),
 }
 
 /// The whole batches of a file, which may still be growing.
@@ -121,10 +121,7 @@ impl GameLog {
     fn resume(path: &Path, origin: &Origin) -> Result<Self, Problem> {
         let (mut file, bytes) = reopen(path, FORMAT.line(origin))?;
         let found = Games::parse(bytes)?;
-        if found.origin != *origin {
-            let described = serde_json::to_string(&found.origin).map_err(io::Error::from)?;
-            return Err(Problem::OtherOrigin(described));
-        }
+        require_same(&found.origin, origin)?;
         file.set_len(found.end as u64)?;
         file.seek(io::SeekFrom::End(0))?;
         Ok(Self {

@@ -33,8 +33,8 @@ pub use host::{Instant, give_way, random_seed, wait_for_host};
 pub use presence::Moment;
 #[cfg(feature = "cli")]
 pub use system::{
-    Group, HANGUP, allow_many_files, from_c_text, has_exited, has_unread_output, library_path,
-    quote_word, split_command, to_c_text, total_memory,
+    Group, HANGUP, allow_many_files, end_with_parent, from_c_text, has_exited, has_unread_output,
+    library_path, quote_word, split_command, to_c_text, total_memory,
 };
 /// That of the standard library, which has none in a browser, or else `performance.now()`.
 #[cfg(not(npm))]

@@ -43,15 +43,7 @@ impl Group {
             .map_err(|error| io::Error::other(format!("cannot run /bin/sh: {error}")))?;
         command.process_group(guard.id().cast_signed());
         // The parent-death signal also kills an engine that has left its group.
-        #[cfg(target_os = "linux")]
-        // SAFETY: between fork and exec the closure makes one system call, and neither allocates nor locks.
-        unsafe {
-            command.pre_exec(|| {
-                Ok(rustix::process::set_parent_process_death_signal(Some(
-                    Signal::KILL,
-                ))?)
-            });
-        }
+        end_with_parent(command);
         Ok((Self(guard), command.spawn()?))
     }
 
@@ -66,6 +58,23 @@ impl Drop for Group {
         let _ = self.0.wait();
     }
 }
+
+/// Has the child killed when the thread that starts it ends, however that happens.
+#[cfg(target_os = "linux")]
+pub fn end_with_parent(command: &mut Command) {
+    // SAFETY: between fork and exec the closure makes one system call, and neither allocates nor locks.
+    unsafe {
+        command.pre_exec(|| {
+            Ok(rustix::process::set_parent_process_death_signal(Some(
+                Signal::KILL,
+            ))?)
+        });
+    }
+}
+
+/// macOS has no parent-death signal.
+#[cfg(not(target_os = "linux"))]
+pub fn end_with_parent(_: &mut Command) {}
 
 pub fn has_exited(child: &Child) -> bool {
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;

@@ -44,6 +44,9 @@ impl Group {
     }
 }
 
+/// There is no parent-death signal.
+pub fn end_with_parent(_: &mut Command) {}
+
 pub fn has_exited(child: &Child) -> bool {
     // SAFETY: the handle is open for as long as `child` lives.
     unsafe { WaitForSingleObject(child.as_raw_handle(), 0) == WAIT_OBJECT_0 }

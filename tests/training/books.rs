@@ -20,6 +20,12 @@ fn choices(daemon: &mut Daemon, level: &str) -> HashSet<String> {
     (0..40).map(choice).collect()
 }
 
+/// Writes `book` as if [`BOOK`] had grown these lines.
+fn write_book(desk: &Desk, lines: &str) {
+    let header = include_str!("../data/english-1.book").lines().next();
+    desk.write("book", format!("{}\n{lines}\n", header.unwrap()));
+}
+
 /// Each move of a position in a book's file, with its score in hundredths of a man.
 fn listed(desk: &Desk, book: &str, line: &[&str]) -> Vec<(String, i64)> {
     let mut command = desk.command(&format!("book --json --book {book}"));
@@ -53,7 +59,8 @@ fn a_book_depends_neither_on_the_jobs_nor_on_where_it_was_stopped() {
     assert!(desk.read("resumed") == whole);
 
     for (options, cause) in [
-        ("--variant russian --out whole", "another book"),
+        ("--variant russian --out whole", "with --variant english;"),
+        ("--variant english --out whole", "with --nodes 2000;"),
         ("--out old.weights", "not a book"),
         ("W:W28:B23 --out new", "no choice of moves"),
     ] {
@@ -112,16 +119,54 @@ fn confirming_gives_the_ends_of_the_best_lines_the_scores_of_longer_searches() {
 }
 
 #[test]
-fn a_best_move_that_falls_when_it_is_confirmed_gets_a_rival() {
+fn a_move_that_falls_when_it_is_confirmed_gets_a_rival() {
+    for (lines, moves_before) in [
+        ("B:W21-32:B1-12 9-13=500", 1),
+        (
+            "B:W21-32:B1-12 9-13=500 12-16=490\nW:W21-32:B1-8,10-13 22-18=-500",
+            2,
+        ),
+    ] {
+        let desk = Desk::new();
+        write_book(&desk, lines);
+        desk.run(&format!("{BOOK} --positions 1 --out book --json --confirm"))
+            .json();
+        let moves = listed(&desk, "book", &[]);
+        assert!(moves.len() > moves_before && moves[0].1 < 100, "{moves:?}");
+    }
+}
+
+#[test]
+fn a_win_keeps_its_distance_when_it_is_confirmed_or_follows_a_forced_move() {
     let desk = Desk::new();
-    let grow = |options| desk.run(&format!("{BOOK} --positions 1 --out book --json {options}"));
-    grow("").json();
-    let text = String::from_utf8(desk.read("book")).unwrap();
-    let header = text.lines().next().unwrap();
-    desk.write("book", format!("{header}\nB:W21-32:B1-12 9-13=500\n"));
-    grow("--confirm").json();
-    let moves = listed(&desk, "book", &[]);
-    assert!(moves.len() > 1 && moves[0].1 < 100, "{moves:?}");
+    let score = |position| {
+        let report = desk.run(&format!("book {position} --book book --json"));
+        report.json()["moves"][0]["score"].as_f64()
+    };
+    let won_in_five = "W:W6,11,18,22,28:B17,32,36,37,43";
+    for options in ["", "--confirm"] {
+        let options = format!("--nodes 10000 --positions 1 --out book --json {options}");
+        desk.run(&format!("train book {won_in_five} {options}"))
+            .json();
+        assert_eq!(score(won_in_five), Some(99.95), "{options}");
+    }
+    write_book(&desk, "B:W25:B1 1-6=9990");
+    assert_eq!(score("W:W29:B1"), Some(-99.89));
+}
+
+#[test]
+fn other_weights_go_on_with_a_book_only_if_asked() {
+    let desk = Desk::new();
+    write_book(&desk, "B:W21-32:B1-12 9-13=0");
+    let grow = |options| {
+        let words = "train book --variant english --nodes 2000 --out book --json";
+        desk.run(&format!("{words} {options}"))
+    };
+    let message = grow("--positions 2").failure(1);
+    assert!(message.contains("--weights none;") && message.contains("--mix-weights"));
+    assert_eq!(grow("--positions 2 --mix-weights").json()["positions"], 2);
+    assert_eq!(grow("--positions 3").json()["positions"], 3);
+    assert!(grow("--weights none").failure(1).contains("other weights"));
 }
 
 #[test]
@@ -207,9 +252,8 @@ fn a_book_of_version_1_is_played_within_its_margin_however_it_was_saved() {
 #[test]
 fn of_equally_good_moves_the_one_that_the_book_goes_on_with_is_played() {
     let desk = Desk::new();
-    let header = include_str!("../data/english-1.book").lines().next();
     let lines = "B:W21-32:B1-12 9-13=0 11-15=0\nW:W21-32:B1-10,12,15 23-19=0";
-    desk.write("book", format!("{}\n{lines}\n", header.unwrap()));
+    write_book(&desk, lines);
     let mut daemon = Daemon::playing("english");
     daemon.set("book-path", desk.path("book").to_str().unwrap());
     daemon.set("seed", "1");
@@ -258,13 +302,9 @@ fn analysis_never_uses_the_book_and_a_fixed_depth_only_when_asked() {
 #[test]
 fn no_line_of_an_edited_book_is_passed_over() {
     let desk = Desk::new();
-    let header = include_str!("../data/english-1.book")
-        .lines()
-        .next()
-        .unwrap();
     let mut daemon = Daemon::playing("english");
     let load = |daemon: &mut Daemon, line| {
-        desk.write("book", format!("{header}\n{line}\n"));
+        write_book(&desk, line);
         daemon.set("book-path", desk.path("book").to_str().unwrap());
     };
     for (line, cause) in [

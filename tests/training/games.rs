@@ -60,7 +60,7 @@ fn a_file_that_holds_something_else_is_named_and_kept() {
         assert!(desk.read(file) == before);
     }
     let message = desk.play("--out old.games --seed 9").failure(1);
-    assert!(message.contains("other games"), "{message}");
+    assert!(message.contains("was begun with --seed"), "{message}");
 }
 
 #[test]

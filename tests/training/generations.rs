@@ -9,6 +9,8 @@ fn the_loop_starts_from_a_relatives_weights_and_repeats_no_finished_step() {
     let desk = Desk::new();
     let run = |options| desk.run(&format!("{LOOP} --from old.weights {options}"));
     assert!(run("").failure(1).contains("no weights for the board"));
+    let message = run("--variant italian --bb-size 6").failure(1);
+    assert!(message.contains("lacks tables"), "{message}");
     assert!(!desk.path("work").exists());
 
     let first = run("--variant italian --generations 1").stdout;
@@ -18,6 +20,49 @@ fn the_loop_starts_from_a_relatives_weights_and_repeats_no_finished_step() {
     assert_eq!(again.stdout, first[first.len() - 1..]);
     let message = run("--variant russian").failure(1);
     assert!(message.contains("--variant italian"), "{message}");
+}
+
+#[test]
+fn the_loop_keeps_the_built_in_weights_that_it_began_with() {
+    let desk = Desk::new();
+    let words = format!("{LOOP} --variant english --from built-in --generations 1");
+    assert!(desk.run(&words).stdout[0].ends_with("0.weights"));
+    let bench = |weights| {
+        let words = format!("bench --variant english --depth 6 --json --weights {weights}");
+        desk.run(&words).json()["nodes"].as_u64().unwrap()
+    };
+    assert_eq!(bench("work/0.weights"), bench("built-in"));
+
+    // Folders of 0.1.0 have no such copy.
+    for name in ["0.weights", "1.json"] {
+        std::fs::remove_file(desk.path("work").join(name)).unwrap();
+    }
+    assert!(desk.run(&words).stdout[0].contains("against built-in"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_loop_that_is_killed_leaves_no_step_running() {
+    use crate::support::process::Process;
+
+    let desk = Desk::new();
+    let words = "train loop work --variant english --nodes 1000000000 --jobs 1";
+    let process = Process::start(&mut desk.command(words));
+    assert!(process.read().unwrap().starts_with("Generation 1"));
+    let has_begun = (0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        desk.path("work/1-000.games").exists()
+    });
+    assert!(has_begun);
+    let mut kill = std::process::Command::new("kill");
+    assert!(
+        kill.arg(process.id().to_string())
+            .status()
+            .unwrap()
+            .success()
+    );
+    // The step shares the loop's output, which ends only when both are gone.
+    assert_eq!(process.read(), None);
 }
 
 #[test]

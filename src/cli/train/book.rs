@@ -17,7 +17,7 @@ use crate::cli::weights::WeightsOption;
 use crate::engine::{Limits, Options};
 use crate::game::Game;
 use crate::game::pdn::{PdnGame, Tree};
-use crate::header::reopen;
+use crate::header::{reopen, require_same};
 use crate::learn::{CONFIRMING_EFFORT, Grower, Trunk};
 use crate::plural::counted;
 use crate::rules::Variant;
@@ -53,6 +53,9 @@ pub struct Arguments {
     opening_plies: Option<usize>,
     #[command(flatten)]
     weights: WeightsOption,
+    /// Go on with a book that other weights began, such as those of an earlier release. Their scores stay
+    #[arg(long)]
+    mix_weights: bool,
     #[command(flatten)]
     jobs: Jobs,
     /// Print one JSON object
@@ -77,7 +80,8 @@ pub fn run(arguments: &Arguments, variant: Option<&'static Variant>) -> anyhow::
 
     let path = arguments.out.display();
     let (mut file, mut graph) =
-        BookFile::open(&arguments.out, origin, variant).with_context(|| path.to_string())?;
+        BookFile::open(&arguments.out, origin, variant, arguments.mix_weights)
+            .with_context(|| path.to_string())?;
     let bar = ProgressBar::new(arguments.positions.into());
     let mut grower = Grower {
         graph: &mut graph,
@@ -167,6 +171,7 @@ impl<'a> BookFile<'a> {
         path: &'a Path,
         origin: Origin,
         variant: &'static Variant,
+        mixes_weights: bool,
     ) -> anyhow::Result<(Self, Graph)> {
         let (lock, bytes) = reopen(path, book::write(&origin, &Graph::new(variant)))?;
         // A book of version 1 grew line by line, so a kill may have left it with an unfinished one.
@@ -174,8 +179,17 @@ impl<'a> BookFile<'a> {
         let last_line_end = bytes.iter().rposition(|&byte| byte == b'\n');
         let end = last_line_end.filter(|_| !is_whole).unwrap_or(bytes.len());
         let (known, graph) = book::read_graph(&bytes[..end])?;
-        let found = serde_json::to_string(&known)?;
-        ensure!(known == origin, "it holds another book: {found}");
+        let reweighted = Origin {
+            weights: origin.weights.clone(),
+            ..known.clone()
+        };
+        require_same(&reweighted, &origin)?;
+        if let Err(cause) = require_same(&known, &origin) {
+            ensure!(
+                mixes_weights,
+                "{cause}. To go on with these weights, add --mix-weights"
+            );
+        }
         if end < bytes.len() {
             let line = String::from_utf8_lossy(&bytes[end + 1..]);
             note(&format!(

@@ -3,12 +3,12 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::engine::Evaluation;
-use crate::header::{Format, reopen};
+use crate::header::{Format, reopen, require_same};
 use crate::rules::Variant;
 use crate::sys::files::write_atomically;
 
@@ -44,9 +44,9 @@ impl<'a> Folder<'a> {
         variant: &'static Variant,
     ) -> anyhow::Result<Self> {
         let (record, first) = (path.join("settings.json"), path.join("0.weights"));
-        let is_file = !["none", "built-in"].contains(&settings.start.as_str());
         if !record.exists() {
-            let adopted = is_file
+            // The built-in weights are copied too, so that a release with other ones can go on here.
+            let adopted = (settings.start != "none")
                 .then(|| adopt(&settings.start, variant))
                 .transpose()?;
             fs::create_dir_all(path).with_context(|| format!("cannot make {}", path.display()))?;
@@ -56,23 +56,15 @@ impl<'a> Folder<'a> {
         }
         let name = || record.display().to_string();
         let (lock, bytes) = reopen(&record, FORMAT.line(settings)).with_context(name)?;
-        let (known, _) = FORMAT.split::<Value>(&bytes).with_context(name)?;
-        let wanted = serde_json::to_value(settings)?;
-        for (key, wanted) in wanted.as_object().into_iter().flatten() {
-            let (found, option) = (&known[key], key.replace("start", "from").replace('_', "-"));
-            let is_alias = key == "variant"
-                && (found.as_str()).is_some_and(|name| Variant::named(name).ok() == Some(variant));
-            ensure!(
-                found == wanted || is_alias,
-                "{} was begun with --{option} {}; give the same, or start another folder",
-                path.display(),
-                found.as_str().map_or(found.to_string(), str::to_owned)
-            );
+        let (mut known, _) = FORMAT.split::<Value>(&bytes).with_context(name)?;
+        if let Some(Ok(aliased)) = known["variant"].as_str().map(Variant::named) {
+            known["variant"] = aliased.name.into();
         }
-        let start = if is_file {
-            first.display().to_string()
-        } else {
-            settings.start.clone()
+        require_same(&known, settings).with_context(|| path.display().to_string())?;
+        let start = match settings.start.as_str() {
+            "none" => settings.start.clone(),
+            "built-in" if !first.exists() => settings.start.clone(),
+            _ => first.display().to_string(),
         };
         Ok(Self {
             path,
@@ -86,7 +78,7 @@ impl<'a> Folder<'a> {
     }
 }
 
-/// A file of weights as this variant's own. They may be a relative's.
+/// The weights as a file of this variant's own. They may be a relative's.
 fn adopt(path: &str, variant: &'static Variant) -> anyhow::Result<Vec<u8>> {
     let evaluation: Evaluation = path.parse().map_err(anyhow::Error::msg)?;
     let weights = evaluation.weights(variant);

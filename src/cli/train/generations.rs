@@ -13,8 +13,10 @@ use super::engine_pool::Jobs;
 use super::folder::{Folder, Settings};
 use crate::cli::limits::within;
 use crate::cli::output::{note, print_if_read};
+use crate::cli::tablebases;
 use crate::engine::{Evaluation, GREATEST_DEPTH, TABLEBASE_PIECES};
 use crate::rules::Variant;
+use crate::sys::end_with_parent;
 use crate::sys::files::write_atomically;
 
 /// A generation's games come in files of this many, so that a cluster can share them out.
@@ -72,6 +74,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, variant: &'static Variant) -> anyhow::Result<()> {
+    // Before the folder is tied to a setting that cannot work.
+    tablebases::Folder::default().require_pieces(variant, arguments.bb_size)?;
     let settings = Settings {
         variant: variant.name.to_owned(),
         start: arguments.from.clone(),
@@ -150,6 +154,7 @@ impl Training<'_> {
     fn command(&self, words: &[&str]) -> Command {
         let mut command = Command::new(&self.program);
         command.args(words).args(self.given.jobs.flag());
+        end_with_parent(&mut command);
         command
     }
 
