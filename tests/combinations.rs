@@ -1,6 +1,6 @@
 //! The search must not prune away a forced win, however many sacrifices it takes.
 
-use damka::{Color, Control, Engine, Game, Limits, Options, Report, Request, Variant};
+use damka::{Color, Control, Engine, Game, Limits, Options, Report, Request, Score, Variant};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -85,29 +85,31 @@ fn every_win_by_forcing_moves_is_found_in_all_variants() {
     assert!(missed.is_empty(), "{missed:#?}");
 }
 
+/// Whether a new engine comes to play `first` in an international position, with a score that is good enough.
+fn finds(fen: &str, first: &str, is_enough: impl Fn(Score) -> bool) -> bool {
+    let game = Game::from_fen(Variant::international(), fen).unwrap();
+    let first = game.parse_move(first).unwrap();
+    let is_solved = |report: &Report| report.best_move() == first && is_enough(report.score());
+    solves(
+        &mut Engine::new(Options::default()).unwrap(),
+        &game,
+        is_solved,
+    )
+}
+
 #[test]
 fn several_sacrifices_in_a_row_are_found() {
-    let mut engine = Engine::new(Options::default()).unwrap();
     for (fen, first) in [
         ("W:W25,33,41,42,48,49,50:B12,13,15,21,24,31,38", "41-37"),
         ("W:W32,33,35,41,48,49,50:B11,12,13,14,15,21,36", "35-30"),
     ] {
-        let game = Game::from_fen(Variant::international(), fen).unwrap();
-        let first = game.parse_move(first).unwrap();
-        let is_solved = |report: &Report| report.best_move() == first && report.score().is_win();
-        assert!(solves(&mut engine, &game, is_solved), "{fen}");
+        assert!(finds(fen, first, |score| score.is_win()), "{fen}");
     }
 }
 
 #[test]
 fn a_shot_is_found_although_its_ending_looks_level() {
     let fen = "W:W12,16,30,39,45,50:B1,19,22,23,25,28";
-    let game = Game::from_fen(Variant::international(), fen).unwrap();
-    let first = game.parse_move("39-33").unwrap();
-    let is_solved = |report: &Report| {
-        let score = report.score();
-        report.best_move() == first && (score.is_win() || score.men() >= Some(1.0))
-    };
-    let mut engine = Engine::new(Options::default()).unwrap();
-    assert!(solves(&mut engine, &game, is_solved));
+    let is_winning = |score: Score| score.is_win() || score.men() >= Some(1.0);
+    assert!(finds(fen, "39-33", is_winning));
 }

@@ -25,7 +25,7 @@ pub const BATCH: usize = 1024;
 const COMMON_RATE: f32 = 0.003;
 /// The learning rate of rare rows: how far a full step in one row moves the log-odds, for each unit of error.
 const RARE_RATE: f32 = 0.3;
-/// The most that all rare rows of a sample move them together. The sigmoid's slope is at most a quarter, so this cannot overshoot.
+/// The same for all rare rows of a sample together, at most. The sigmoid's slope is at most a quarter, so this cannot overshoot.
 const LARGEST_CORRECTION: f32 = 4.0;
 /// One sample in this many adds its gradient to the whitening statistics.
 const NOTED: usize = 32;

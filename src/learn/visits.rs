@@ -21,8 +21,8 @@ impl Visits {
         }
     }
 
-    /// Counts one sample, and gives the share of a full step for each of its rows. As in AdaGrad, that falls with
-    /// the root of the row's count.
+    /// Counts one sample, and gives the share of a full step for each of its rows. That falls with the root
+    /// of the share of samples that have the row.
     #[inline(always)]
     pub fn note(&mut self, rows: impl Iterator<Item = usize>) -> &[f32] {
         self.samples += 1;

@@ -51,10 +51,6 @@ fn furnish(folder: &Path) {
         "src/eval/trained/small/russian.weights",
         "work/best.weights",
     );
-    link(
-        "src/eval/trained/small/english.weights",
-        "first/best.weights",
-    );
     link("tests/data/journal-1.jsonl", "long/journal.jsonl");
     for name in ["game.pdn", "games.pdn", "old.pdn", "masters.pdn"] {
         fs::write(folder.join(name), GAME).unwrap();
