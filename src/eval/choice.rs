@@ -17,9 +17,12 @@ struct BuiltIn {
 }
 
 fn built_in(variant: &Variant) -> Option<BuiltIn> {
-    const FILES: usize = damka_weights_large::WEIGHTS.len() + damka_weights_small::WEIGHTS.len();
+    use damka_weights_large::WEIGHTS as LARGE;
+    use damka_weights_medium::WEIGHTS as MEDIUM;
+    use damka_weights_small::WEIGHTS as SMALL;
+    const FILES: usize = SMALL.len() + MEDIUM.len() + LARGE.len();
     static NETWORKS: [OnceLock<Network>; FILES] = [const { OnceLock::new() }; FILES];
-    let files = (damka_weights_large::WEIGHTS.iter()).chain(&damka_weights_small::WEIGHTS);
+    let files = SMALL.iter().chain(&MEDIUM).chain(&LARGE);
     let ((_, contents), network) =
         (files.zip(&NETWORKS)).find(|((name, _), _)| *name == variant.name)?;
     let bytes = of_other_crate(contents);

@@ -31,7 +31,7 @@ for crate in target/package/*.crate; do
     tar -xzf "$crate"
 done
 # The registry does not have our other crates yet, so only their entries in the lock file may change.
-crates=(damka-protocol damka-tables-diagonal damka-tables-orthogonal damka-weights-large damka-weights-small)
+crates=(damka-protocol damka-tables-diagonal damka-tables-orthogonal damka-weights-{small,medium,large})
 patches=()
 for crate in "${crates[@]}"; do
     patches+=(--config "patch.crates-io.$crate.path='$(echo "$work/$crate"-*)'")

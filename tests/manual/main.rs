@@ -123,7 +123,7 @@ fn each_command_has_examples_that_run() {
             "for day in monday tuesday; do damka match damka damka --seed ${#day} --out $day; done"
         } else if examples.contains("--from 1.weights") {
             "for n in 1 2; do damka train play --games 2 --seed $n --out $n.games; done
-            cp $PROJECT/src/eval/trained/large/international.weights 1.weights"
+            cp $PROJECT/src/eval/trained/medium/international.weights 1.weights"
         } else if examples.contains("damka tables") {
             "damka tables build --pieces 4"
         } else {

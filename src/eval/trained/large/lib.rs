@@ -1,4 +1,4 @@
-//! damka's built-in weights for the boards of more than 32 squares.
+//! damka's built-in weights for the boards of more than 50 squares.
 //! They have crates of their own because a crate may hold only 10 MB.
 
 #[cfg(not(npm))]
@@ -11,13 +11,7 @@ use {std::concat as weights, str as Contents};
 type Contents = [u8];
 
 /// Each variant and its file.
-pub static WEIGHTS: [(&str, &Contents); 8] = [
-    ("international", weights!("international.weights")),
+pub static WEIGHTS: [(&str, &Contents); 2] = [
     ("turkish", weights!("turkish.weights")),
     ("canadian", weights!("canadian.weights")),
-    ("frisian", weights!("frisian.weights")),
-    ("frysk", weights!("frysk.weights")),
-    ("killer", weights!("killer.weights")),
-    ("breakthrough", weights!("breakthrough.weights")),
-    ("losing", weights!("losing.weights")),
 ];
