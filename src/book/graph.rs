@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
-use crate::eval::{LARGEST_EVALUATION, Score};
+use crate::eval::{Score, further_away};
 use crate::game::{Game, Move};
 use crate::rules::Variant;
 
@@ -189,8 +189,7 @@ impl Edge {
 
 /// A score as the side to move saw it so many plies earlier, when the end of a decided game was further away.
 pub fn score_before(score: Score, plies: usize) -> Score {
-    let is_decided = score.abs() > LARGEST_EVALUATION;
-    let score = score - Score::from(is_decided) * score.signum() * plies as Score;
+    let score = further_away(score, plies);
     if plies.is_multiple_of(2) {
         score
     } else {

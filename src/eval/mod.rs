@@ -25,6 +25,22 @@ pub type Score = i32;
 /// Evaluations stay within this, below the bands in which Hub clients read a win.
 pub const LARGEST_EVALUATION: Score = 8000;
 
+/// Whether the score comes from the end of the game or from tables, and so counts plies.
+#[inline(always)]
+pub fn is_beyond_evaluation(score: Score) -> bool {
+    score.abs() > LARGEST_EVALUATION
+}
+
+/// The same side's score when the win or loss that it counts down to is so many plies further away.
+#[inline(always)]
+pub fn further_away(score: Score, plies: usize) -> Score {
+    if is_beyond_evaluation(score) {
+        score - score.signum() * plies as Score
+    } else {
+        score
+    }
+}
+
 /// Judges quiet positions of one variant.
 pub enum Evaluator<'a, B> {
     /// With the terms that finish its games, where kings are short.

@@ -5,10 +5,9 @@ use damka_protocol::Color;
 use super::data::Games;
 use super::episode::{Episode, Step, leader};
 use crate::engine::Evaluation;
-use crate::eval::{HandWritten, LARGEST_EVALUATION, Score};
+use crate::eval::{HandWritten, LARGEST_EVALUATION, Score, is_beyond_evaluation};
 use crate::game::Position;
 use crate::rules::Variant;
-use crate::search::is_beyond_evaluation;
 
 /// How many games of a file are used to fit the mapping from its scores to results.
 const CALIBRATION_GAMES: usize = 3000;

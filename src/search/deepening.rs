@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use super::node::Window;
 use super::play_on::sound_score;
-use super::score::{INFINITE, distance, is_beyond_evaluation};
+use super::score::{INFINITE, distance};
 use super::tablebase::{Ranking, TablebaseAccess};
 use super::team::Iteration;
 use super::tunables;
 use super::worker::{Node, Worker};
 use super::{Line, Purpose, Report, Request};
-use crate::eval::Score;
+use crate::eval::{Score, is_beyond_evaluation};
 use crate::rules::{Move, Rules};
 
 pub const GREATEST_DEPTH: u32 = 100;

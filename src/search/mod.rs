@@ -31,7 +31,7 @@ pub use deepening::GREATEST_DEPTH;
 pub use limits::{Clock, Limits};
 pub use report::{Line, Report, Score};
 pub use request::{Purpose, Request};
-pub use score::{WIN, distance, is_beyond_evaluation, is_decided};
+pub use score::{WIN, distance, is_decided};
 pub use tablebase::TablebaseAccess;
 pub use thread_data::ThreadData;
 pub use transposition::TranspositionTable;

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::history::LARGEST_HISTORY_SCORE;
 use super::node::Window;
 use super::ordering::MovePicker;
-use super::score::{INFINITE, is_beyond_evaluation};
+use super::score::INFINITE;
 use super::tunables;
 use super::worker::{Node, Worker};
-use crate::eval::Score;
+use crate::eval::{Score, is_beyond_evaluation};
 use crate::rules::{Bits, Capturers, Move, Position, Rules};
 
 /// In sixteenths, the natural logarithms of 0 to 31; that of 0 counts as 0.

@@ -3,11 +3,11 @@
 use super::moves::{Plan, TableMove};
 use super::play_on::DrawsByRule;
 use super::quiescence::Reach;
-use super::score::{DRAW, from_table, is_beyond_evaluation, to_table, win_at};
+use super::score::{DRAW, from_table, to_table, win_at};
 use super::transposition::{Bound, TranspositionEntry};
 use super::tunables;
 use super::worker::{MOST_PLIES, Node, Worker};
-use crate::eval::Score;
+use crate::eval::{Score, is_beyond_evaluation};
 use crate::rules::{Rules, generate};
 
 /// Within this many plies of a draw by count, a position's value depends on how many are left.

@@ -1,6 +1,6 @@
 //! Scores of decided games. They follow Hub's scale: a win in n plies is 100 men less n hundredths.
 
-use crate::eval::{LARGEST_EVALUATION, Score};
+use crate::eval::{Score, further_away, is_beyond_evaluation};
 
 pub const WIN: Score = 10_000;
 pub const DRAW: Score = 0;
@@ -27,12 +27,6 @@ pub fn uncounted_win_at(ply: usize) -> Score {
     DECIDED - 100 - ply as Score
 }
 
-/// Whether the score comes from the end of the game or from tables, and so counts plies.
-#[inline(always)]
-pub fn is_beyond_evaluation(score: Score) -> bool {
-    score.abs() > LARGEST_EVALUATION
-}
-
 #[inline(always)]
 pub fn is_decided(score: Score) -> bool {
     score.abs() > DECIDED
@@ -55,9 +49,5 @@ pub fn to_table(score: Score, ply: usize) -> Score {
 
 #[inline(always)]
 pub fn from_table(score: Score, ply: usize) -> Score {
-    if is_beyond_evaluation(score) {
-        score - score.signum() * ply as Score
-    } else {
-        score
-    }
+    further_away(score, ply)
 }

@@ -8,11 +8,11 @@
 //! starts again with deeper searches at the ends, and in time allows a quiet move on the way, as traps need.
 
 use super::node::Window;
-use super::score::{INFINITE, from_table, is_beyond_evaluation, is_decided, to_table};
+use super::score::{INFINITE, from_table, is_decided, to_table};
 use super::transposition::{Bound, TranspositionEntry};
 use super::tunables;
 use super::worker::{MOST_PLIES, Node, Worker};
-use crate::eval::Score;
+use crate::eval::{Score, is_beyond_evaluation};
 use crate::rules::{Capturers, Rules, generate};
 
 /// From this depth of the searches at the ends, the root's lines may hold one quiet move by the attacker.
