@@ -55,31 +55,6 @@ impl Format {
     }
 }
 
-/// The option that keeps work from going on in a file, with its value there.
-#[cfg(feature = "cli")]
-#[derive(Debug, thiserror::Error)]
-#[error("it was begun with {0}; give the same, or start afresh under another name")]
-pub struct OtherSettings(String);
-
-/// Compares the settings in a file's first line with those of the command that is to add to it.
-#[cfg(feature = "cli")]
-pub fn require_same(found: &impl Serialize, wanted: &impl Serialize) -> Result<(), OtherSettings> {
-    let (found, wanted) = (serde_json::json!(found), serde_json::json!(wanted));
-    let mut settings = wanted.as_object().into_iter().flatten();
-    let Some((key, _)) = settings.find(|&(key, value)| found[key] != *value) else {
-        return Ok(());
-    };
-    let value = (found[key].as_str()).map_or(found[key].to_string(), str::to_owned);
-    Err(OtherSettings(match key.as_str() {
-        "weights" if value != "none" => {
-            "other weights, perhaps the built-in ones of another release".to_owned()
-        }
-        "start" => format!("--from {value}"),
-        "tables" | "bb_size" => format!("--bb-size {value}"),
-        _ => format!("--{key} {value}"),
-    }))
-}
-
 /// Whether the checksum fits. Fuzzing skips the check, since random input would never pass it.
 pub fn is_intact(bytes: &[u8], checksum: u32) -> bool {
     cfg!(fuzzing) || crc32fast::hash(bytes) == checksum

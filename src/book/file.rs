@@ -20,7 +20,7 @@ const FORMAT: Format = Format {
 /// Follows a score that a longer search has checked.
 const CONFIRMED: char = '!';
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Origin {
     pub variant: String,
     /// For each search.

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::episode::Episode;
-use crate::header::{BadFile, Format, OtherSettings, is_intact, reopen, require_same};
+use super::resuming::{OtherSettings, require_same};
+use crate::header::{BadFile, Format, is_intact, reopen};
 
 const FORMAT: Format = Format {
     key: "damka-games",

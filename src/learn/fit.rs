@@ -129,11 +129,9 @@ impl<'a> Dataset<'a> {
                 let mut games = 0;
                 while let Some(&(file, game)) = training_games.next_if(|_| pool.len() < POOL) {
                     let (file, game) = (file as usize, game as usize);
-                    // A mirror image has the same value but other patterns, so it teaches as a new position would.
                     let mut teach = |position: &Position, target| {
-                        let image = (position.mirrored(&self.variant.board))
-                            .filter(|_| random.random_bool(0.5));
-                        pool.push(Sample::new(&image.unwrap_or(*position), target));
+                        let position = either_way_round(self.variant, position, &mut random);
+                        pool.push(Sample::new(&position, target));
                     };
                     let (played, labeller) = &self.files[file];
                     labeller.label(&played.episode(game), &mut teach);
@@ -169,7 +167,35 @@ impl<'a> Dataset<'a> {
     }
 }
 
+/// A mirror image has the same value but other patterns, so it teaches as a new position would.
+fn either_way_round(variant: &Variant, position: &Position, random: &mut impl RngExt) -> Position {
+    if variant.board.dark_only || !random.random_bool(0.5) {
+        return *position;
+    }
+    position.mirrored(&variant.board).unwrap_or(*position)
+}
+
 /// The learning rate schedule: a short warm-up while Adam estimates the gradient's size, then a decay to zero.
 fn pace(done: f32) -> f32 {
     (100.0 * done).min(1.0 - done)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+
+    #[test]
+    fn about_half_of_the_turkish_positions_are_mirrored() {
+        let variant = Variant::named("turkish").unwrap();
+        let position = |fen| *Game::from_fen(variant, fen).unwrap().position();
+        let (original, image) = (position("W:Wa2,Kc3:Bb7"), position("W:Wh2,Kf3:Bg7"));
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let taught: Vec<_> = (0..100)
+            .map(|_| either_way_round(variant, &original, &mut random))
+            .collect();
+        let count = |wanted| taught.iter().filter(|&&it| it == wanted).count();
+        assert!((35..=65).contains(&count(image)));
+        assert_eq!(count(image) + count(original), 100);
+    }
 }

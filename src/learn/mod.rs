@@ -8,6 +8,7 @@ mod detour;
 mod episode;
 mod fit;
 mod model;
+mod resuming;
 mod row;
 mod sample;
 mod selection;
@@ -19,6 +20,7 @@ mod whitening;
 pub use book::{CONFIRMING_EFFORT, Grower, Trunk};
 pub use data::{GameLog, Games, Origin};
 pub use fit::{Dataset, Progress, Settings};
+pub use resuming::require_same;
 #[cfg(any(test, fuzzing))]
 pub use sample::Labeller;
 pub use selfplay::fill;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -17,8 +17,8 @@ use crate::cli::weights::WeightsOption;
 use crate::engine::{Limits, Options};
 use crate::game::Game;
 use crate::game::pdn::{PdnGame, Tree};
-use crate::header::{reopen, require_same};
-use crate::learn::{CONFIRMING_EFFORT, Grower, Trunk};
+use crate::header::reopen;
+use crate::learn::{CONFIRMING_EFFORT, Grower, Trunk, require_same};
 use crate::plural::counted;
 use crate::rules::Variant;
 use crate::sys::files::write_atomically;
@@ -184,11 +184,11 @@ impl<'a> BookFile<'a> {
             ..known.clone()
         };
         require_same(&reweighted, &origin)?;
-        if let Err(cause) = require_same(&known, &origin) {
-            ensure!(
-                mixes_weights,
-                "{cause}. To go on with these weights, add --mix-weights"
-            );
+        // The weights come last, so that the hint is given only where it would be enough.
+        if !mixes_weights {
+            require_same(&known, &origin).map_err(|cause| {
+                anyhow!("{cause}. To go on with these weights, add --mix-weights")
+            })?;
         }
         if end < bytes.len() {
             let line = String::from_utf8_lossy(&bytes[end + 1..]);

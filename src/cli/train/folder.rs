@@ -8,7 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::engine::Evaluation;
-use crate::header::{Format, reopen, require_same};
+use crate::header::{Format, reopen};
+use crate::learn::require_same;
 use crate::rules::Variant;
 use crate::sys::files::write_atomically;
 
