@@ -448,3 +448,16 @@ fn a_game_that_the_weights_do_not_fit_is_refused() {
     assert!(text.contains("are for english, not russian"), "{text}");
     assert!(text.contains("Black plays 11-15."), "{text}");
 }
+
+#[test]
+fn the_engine_opens_from_the_users_book_if_it_fits() {
+    let folder = tempfile::tempdir().unwrap();
+    let header = include_str!("data/english-1.book").lines().next().unwrap();
+    let path = folder.path().join("mine.book");
+    fs::write(&path, format!("{header}\nB:W21-32:B1-12 9-13=0\n")).unwrap();
+    let book = ["--book", path.to_str().unwrap()];
+    let arguments = [&book[..], &["--variant=english", "--depth=6"]].concat();
+    assert_in_order(&play("", &arguments), &["Black plays 9-13."]);
+    let output = pipe("", &[&["play"], &book[..]].concat());
+    assert!(output.stderr.contains("is for english, not international"));
+}

@@ -64,6 +64,9 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0,
         value_parser = value_parser!(u32).range(..=i64::from(*SEEDS.end())))]
     seed: u32,
+    /// A file from `train book` for the engine to open from. Below full skill it uses no book
+    #[arg(long, value_name = "FILE", conflicts_with = "skill")]
+    book: Option<String>,
     #[command(flatten)]
     folder: Folder,
     #[command(flatten)]
@@ -99,9 +102,13 @@ impl Arguments {
     }
 
     fn engine(&self, variant: &'static Variant) -> anyhow::Result<Engine> {
-        let options = Options::default()
+        let mut options = Options::default()
             .with_seed(self.seed)
             .with_evaluation(self.weights.require(variant)?);
+        if let Some(path) = &self.book {
+            options = options.with_book(true).with_book_path(path)?;
+            options.check_files(variant)?;
+        }
         let tablebases = self.folder.require_if_named(variant)?;
         // Any warning about the tables should come before the board covers it.
         tablebases.of(variant);

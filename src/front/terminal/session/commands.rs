@@ -77,12 +77,12 @@ impl Session {
             Command::Load(path, number) => {
                 let (sheet, remark) = files::load(&path, number, self.settings.variant)
                     .map_err(|cause| format!("Cannot load {}: {cause}.", path.display()))?;
-                self.check_weights(sheet.game().variant())?;
+                self.check_files(sheet.game().variant())?;
                 self.remark(remark);
                 self.change_game(sheet);
             }
             Command::New(game) => {
-                self.check_weights(game.variant())?;
+                self.check_files(game.variant())?;
                 self.remark(format!("{}: a new game.", words::title(&game)));
                 self.change_game(Scoresheet::new(&game));
             }
@@ -294,8 +294,9 @@ impl Session {
         Ok(())
     }
 
-    fn check_weights(&self, variant: &Variant) -> Result<(), String> {
-        (self.evaluation.check(variant)).map_err(|cause| format!("Cannot play that game: {cause}."))
+    fn check_files(&self, variant: &Variant) -> Result<(), String> {
+        (self.options.check_files(variant))
+            .map_err(|cause| format!("Cannot play that game: {cause}."))
     }
 
     fn change_game(&mut self, sheet: Scoresheet) {

@@ -17,7 +17,7 @@ use super::files::Saved;
 use super::scoresheet::{Ending, Scoresheet};
 use super::thinker::{Search, Thinker};
 use super::words;
-use crate::engine::{Engine, Evaluation, FULL_SKILL, Limits};
+use crate::engine::{Engine, FULL_SKILL, Limits, Options};
 use crate::game::clock::TimeControl;
 use crate::game::{Game, Move};
 use crate::rules::Variant;
@@ -71,8 +71,8 @@ pub struct Session {
     pub(super) notices: Vec<Notice>,
     /// On the full screen the engine keeps its line up to date, and dropping a game needs confirmation.
     pub(super) is_on_screen: bool,
-    /// The engine's evaluation. Weights from a file may not fit a game of another variant.
-    evaluation: Evaluation,
+    /// The engine's. A user's weights or book may not fit a game of another variant.
+    options: Options,
     thinker: Thinker,
     search: Option<Search>,
     /// The time spent on the current move.
@@ -97,7 +97,7 @@ impl Session {
             revision: 0,
             notices: Vec::new(),
             is_on_screen: false,
-            evaluation: engine.options().evaluation.clone(),
+            options: engine.options().clone(),
             thinker: Thinker::new(engine)?,
             search: None,
             stopwatch: Stopwatch::default(),
