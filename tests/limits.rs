@@ -73,7 +73,8 @@ fn at_most_four_threads_a_core_search() {
     // A few more threads read the input and wait for signals.
     assert!((searching..searching + 4).contains(&tasks.unwrap().count()));
     daemon.send("stop");
-    daemon.expect_search();
+    // The one `info` that is sure to come has been read.
+    daemon.expect_run("info", "done");
 }
 
 #[test]
