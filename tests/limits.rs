@@ -74,7 +74,8 @@ fn at_most_four_threads_a_core_search() {
     assert!((searching..searching + 4).contains(&tasks.unwrap().count()));
     daemon.send("stop");
     // The one `info` that is sure to come has been read.
-    daemon.expect_run("info", "done");
+    let (_, done) = daemon.expect_run("info", "done");
+    assert!(done.get("move").is_some(), "no move: {done:?}");
 }
 
 #[test]
