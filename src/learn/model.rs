@@ -31,6 +31,9 @@ const LARGEST_CORRECTION: f32 = 4.0;
 const NOTED: usize = 32;
 const MARGIN_WEIGHT: f32 = 0.05;
 const LARGEST_GATE: f32 = (1 << LARGEST_GATE_BITS) as f32;
+/// The most that a file can hold. Rare rows are clipped to it at each step, so that the other rows learn to make up for
+/// that. Clipping them only on saving would spoil a network that has come to rely on larger ones.
+const LARGEST_RARE: f32 = i8::MAX as f32 / (1 << RARE_BITS) as f32;
 
 pub struct Model {
     variant: &'static Variant,
@@ -227,7 +230,9 @@ impl Model {
                 self.common.gradient[row].add(&gradient, 1.0);
             }
             for (&row, &share) in view.rare.iter().zip(&mut shares) {
-                self.rare[row].add(&change, share);
+                self.rare[row] = self.rare[row].with(&change, |own, change| {
+                    (own + change * share).clamp(-LARGEST_RARE, LARGEST_RARE)
+                });
             }
             (slope, step) = (slope.swapped(), step.swapped());
         }
@@ -297,6 +302,7 @@ mod tests {
     use super::*;
     use crate::eval::Network;
     use crate::game::Game;
+    use crate::learn::sample::Target;
 
     /// Random games pass through every stage, and every row is noise, so a feature that the two number differently would show.
     #[test]
@@ -335,5 +341,27 @@ mod tests {
             }
             assert_eq!(stages, [true; STAGES], "{name}");
         }
+    }
+
+    #[test]
+    fn saving_keeps_rare_rows_that_training_has_pushed_to_their_limit() {
+        let variant = Variant::named("italian").unwrap();
+        let mut model = Model::random(variant, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+        for row in &mut model.rare {
+            row.0 = from_fn(|at| [LARGEST_RARE, -LARGEST_RARE][at % 2]);
+        }
+        let position = *Game::start(variant).position();
+        for log_odds in [9.0, -9.0, 9.0, -9.0] {
+            let sample = Sample::new(&position, Target::of_search(log_odds));
+            model.learn(&[sample; 100], 4.0);
+        }
+        let saved = Model::from_weights(variant, &model.weights(1000));
+        let numbers = |model: Model| model.rare.into_iter().flat_map(|row| row.0);
+        let (step, mut has_moved) = (1.0 / (1 << RARE_BITS) as f32, false);
+        for (learned, saved) in numbers(model).zip(numbers(saved)) {
+            assert!((learned - saved).abs() < step, "{learned} became {saved}");
+            has_moved |= learned.abs() < LARGEST_RARE - 2.0 * step;
+        }
+        assert!(has_moved);
     }
 }
