@@ -5,7 +5,7 @@ mod support;
 use support::process::{Process, damka};
 
 /// What `damka bench --depth 10` counts. Update it only in a commit that means to change the search or the weights.
-const NODES_AT_DEPTH_10: u64 = 397_630;
+const NODES_AT_DEPTH_10: u64 = 400_849;
 
 #[test]
 fn bench_counts_the_pinned_nodes_on_both_processor_paths() {

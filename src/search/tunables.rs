@@ -41,42 +41,42 @@ macro_rules! tunables {
 
 // Margins are in hundredths of a man.
 tunables! {
-    aspiration_margin = 10 in 4..=24;
+    aspiration_margin = 4 in 4..=24;
     /// How far beyond the iteration's depth a threat still keeps the search going.
-    threat_plies = 4 in 0..=12;
+    threat_plies = 5 in 0..=12;
     /// From this depth on, a search on one thread uses the shared transposition table.
     shared_depth = 4 in 1..=6;
 
     reverse_futility_depth = 4 in 1..=8;
-    reverse_futility_margin = 8 in 0..=30;
-    reverse_futility_margin_per_ply = 16 in 0..=30;
+    reverse_futility_margin = 11 in 0..=30;
+    reverse_futility_margin_per_ply = 22 in 0..=30;
 
     probcut_depth = 4 in 2..=7;
-    probcut_margin = 17 in 0..=40;
-    probcut_margin_per_ply = 4 in 0..=12;
-    probcut_percent = 46 in 20..=70;
+    probcut_margin = 13 in 0..=40;
+    probcut_margin_per_ply = 5 in 0..=12;
+    probcut_percent = 52 in 20..=70;
     /// ProbCut is skipped at a node that has a transposition table entry if the static evaluation is more than
     /// this below ProbCut's raised beta.
-    probcut_gate = 10 in 0..=60;
+    probcut_gate = 2 in 0..=60;
 
-    internal_reduction_depth = 4 in 2..=9;
-    singular_depth = 6 in 4..=10;
-    singular_margin = 8 in 2..=36;
+    internal_reduction_depth = 6 in 2..=9;
+    singular_depth = 7 in 4..=10;
+    singular_margin = 7 in 2..=36;
 
-    futility_depth = 3 in 1..=7;
-    futility_margin = 9 in 0..=30;
-    futility_margin_per_ply = 9 in 0..=26;
+    futility_depth = 4 in 1..=7;
+    futility_margin = 15 in 0..=30;
+    futility_margin_per_ply = 3 in 0..=26;
     /// These two are in tenths of a move.
-    late_moves = 25 in 0..=60;
-    late_moves_per_ply = 24 in 0..=50;
+    late_moves = 41 in 0..=60;
+    late_moves_per_ply = 40 in 0..=50;
 
     /// Reductions are in hundredths of a ply.
-    reduction_base = 68 in 0..=200;
-    reduction_growth = 39 in 10..=120;
-    reduction_pv = 83 in 0..=250;
-    reduction_history = 288 in 0..=600;
-    reduction_sacrifice = 52 in 0..=250;
-    reduction_threatened = 38 in 0..=200;
+    reduction_base = 64 in 0..=200;
+    reduction_growth = 64 in 10..=120;
+    reduction_pv = 86 in 0..=250;
+    reduction_history = 292 in 0..=600;
+    reduction_sacrifice = 12 in 0..=250;
+    reduction_threatened = 33 in 0..=200;
 
     /// From this depth on, the forcing moves of a PV node get a second look.
     shot_depth = 10 in 6..=100;
@@ -89,6 +89,6 @@ tunables! {
     /// A forcing move at the root also gets a search that is so much shallower, with `shot_margin` off alpha.
     rival_reduction = 5 in 2..=8;
 
-    history_bonus_per_ply = 218 in 20..=500;
-    largest_history_bonus = 1734 in 400..=4000;
+    history_bonus_per_ply = 314 in 20..=500;
+    largest_history_bonus = 1562 in 400..=4000;
 }
